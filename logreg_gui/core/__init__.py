@@ -1,0 +1,1 @@
+"""The maths: data, models and solvers. No Qt and no files."""

@@ -1,0 +1,82 @@
+"""The terms of a model: its inputs, or their powers and products."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations_with_replacement, groupby
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.dataset import Coding
+
+Term = tuple[int, ...]
+"""The positions of the inputs that are multiplied, ascending: (0, 0, 1) is x1²·x2."""
+
+
+def count_terms(coding: Coding, degree: int) -> int:
+    numbers = len(coding.numeric)
+    return math.comb(numbers + degree, degree) - 1 + len(coding.input_names) - numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """Numbers get powers and products up to `degree`; level marks stay as they are."""
+
+    coding: Coding
+    degree: int = 1
+    centre: Floats | None = None
+    spread: Floats | None = None
+    """With these, terms are built from u = (x − centre) / spread, one pair for each input."""
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        products = (
+            term
+            for degree in range(2, self.degree + 1)
+            for term in combinations_with_replacement(self.coding.numeric, degree)
+        )
+        return (*((i,) for i in range(len(self.coding.input_names))), *products)
+
+    @cached_property
+    def factor_names(self) -> tuple[str, ...]:
+        standardised = () if self.centre is None else self.coding.numeric
+        return tuple(
+            f"u({name})" if i in standardised else name
+            for i, name in enumerate(self.coding.input_names)
+        )
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        if self.degree == 1:
+            return self.factor_names
+        return tuple(
+            "*".join(
+                self.factor_names[i] + (f"^{power}" if power > 1 else "")
+                for i, power in powers(term)
+            )
+            for term in self.terms
+        )
+
+    def factors(self, x: Floats) -> Floats:
+        if self.centre is None or self.spread is None:
+            return x
+        return (x - self.centre) / self.spread
+
+    def expand(self, x: Floats) -> Floats:
+        """Rows × inputs to rows × terms."""
+        if self.degree == 1:
+            return self.factors(x)
+        factors = self.factors(x).T
+        position = {term: i for i, term in enumerate(self.terms)}
+        columns = np.empty((len(self.terms), len(x)))
+        columns[: len(factors)] = factors
+        with np.errstate(over="ignore", invalid="ignore"):
+            for i, term in enumerate(self.terms[len(factors) :], start=len(factors)):
+                np.multiply(columns[position[term[:-1]]], columns[term[-1]], out=columns[i])
+        return columns.T
+
+
+def powers(term: Term) -> list[tuple[int, int]]:
+    """The term as pairs of an input's position and its exponent."""
+    return [(i, len(list(repeats))) for i, repeats in groupby(term)]

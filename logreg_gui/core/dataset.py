@@ -1,0 +1,67 @@
+"""The rows that a model learns from, as numbers, and the coding that made them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from logreg_gui.core.arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A column that the model reads. A category's first level is its reference."""
+
+    name: str
+    levels: tuple[str, ...] | None = None
+    fill: float | str | None = None
+    """What stands in for a missing cell. Without it, such a row is not used."""
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        if self.levels is None:
+            return (self.name,)
+        return tuple(f"{self.name}={level}" for level in self.levels[1:])
+
+
+@dataclass(frozen=True)
+class Coding:
+    """How a table's columns become inputs (numbers and 0/1 level marks) and a class."""
+
+    features: tuple[Feature, ...]
+    label: str = "class"
+    positive: tuple[str, ...] = ("1",)
+    negative: tuple[str, ...] = ("0",)
+
+    @cached_property
+    def input_names(self) -> tuple[str, ...]:
+        return tuple(name for feature in self.features for name in feature.input_names)
+
+    @cached_property
+    def numeric(self) -> tuple[int, ...]:
+        """The positions of the inputs that are numbers rather than level marks."""
+        kinds = [f.levels is None for f in self.features for _ in f.input_names]
+        return tuple(position for position, is_number in enumerate(kinds) if is_number)
+
+    def class_name(self, label: int) -> str:
+        return ", ".join(self.positive if label else self.negative)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    x: Floats
+    """Rows × inputs, in the data's own units, C-ordered."""
+    y: Floats
+    """0 or 1."""
+    source: Ints
+    """Each row's position in the table that it came from, ascending."""
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    coding: Coding
+    train: Rows
+    test: Rows | None = None
+    notes: tuple[str, ...] = ()
+    """Sentences for the user about rows that were dropped or filled."""

@@ -1,0 +1,1 @@
+"""The update rules, and the table that describes them."""

@@ -1,0 +1,1 @@
+"""The controls and tabs around the canvas."""

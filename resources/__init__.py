@@ -1,0 +1,1 @@
+"""Samples, icons and texts. Installed as `logreg_gui.resources`."""
