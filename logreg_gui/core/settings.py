@@ -48,6 +48,8 @@ class SolverSettings:
     schedule: str = "decay"
     batch_size: int = 32
     momentum: float = 0.9
+    only_rows: tuple[int, ...] = ()
+    """Online learning: a stochastic solver visits just these training rows, in this order."""
 
     def __post_init__(self) -> None:
         if self.rate is not None and not 0 < self.rate < math.inf:

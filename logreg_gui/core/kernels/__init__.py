@@ -1,0 +1,21 @@
+"""The compiled loops, which release the GIL. Use them as `kernels.name`.
+
+They load on first use, so that importing numba never delays the window. numba's cache watches
+only the caller's own file, so kernels that call each other share a module.
+"""
+
+from importlib import import_module
+from typing import Any
+
+BLOCK = 256
+"""Rows that a pass handles at once: few enough to stay in the processor's cache."""
+_MODULES = ("batch", "loading", "vectors", "stochastic")
+
+
+def __getattr__(name: str) -> Any:
+    if not name.startswith("_") and name not in _MODULES:
+        for module in _MODULES:
+            if found := getattr(import_module(f"{__name__}.{module}"), name, None):
+                globals()[name] = found
+                return found
+    raise AttributeError(name)

@@ -1,0 +1,44 @@
+"""Small loops over the parameters, where numpy's overhead would outweigh the work."""
+
+import math
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.kernels.compiling import kernel
+
+
+@kernel
+def negligible(change: Floats, theta: Floats) -> bool:
+    """Whether `change` leaves six digits of each standardised parameter as they are."""
+    largest = 1.0
+    for value in theta:
+        largest = max(largest, abs(value))
+    settled = True
+    for j in range(len(theta)):
+        settled &= abs(change[j]) <= 5e-7 * abs(theta[j]) + 1e-9 * largest
+    return settled
+
+
+@kernel
+def smallest_pivot(factor: Floats, matrix: Floats) -> float:
+    """From a Cholesky factor, the least share of a term that the terms before it do not explain."""
+    smallest = 1.0
+    for j in range(len(matrix)):
+        smallest = min(smallest, factor[j, j] * factor[j, j] / matrix[j, j])
+    return smallest
+
+
+@kernel
+def sweep_coordinates(
+    hessian: Floats, slope: Floats, l1: Floats, theta: Floats, sweeps: int
+) -> None:
+    """Coordinate descent on a quadratic plus L1. `slope` follows its gradient at θ."""
+    for _ in range(sweeps):
+        for j in range(len(theta)):
+            bend = max(hessian[j, j], 1e-12)
+            pull = theta[j] * bend - slope[j]
+            best = math.copysign((abs(pull) - l1[j]) / bend, pull) if abs(pull) > l1[j] else 0.0
+            change = best - theta[j]
+            if change != 0.0:
+                theta[j] = best
+                for k in range(len(theta)):
+                    slope[k] += change * hessian[j, k]

@@ -1,0 +1,117 @@
+"""Stepping a solver to its ending: the one loop behind the window, the command line and the API."""
+
+import math
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.endings import arrival
+from logreg_gui.core.problem import Problem
+from logreg_gui.core.settings import MAX_STEPS, SolverSettings
+from logreg_gui.core.solvers.catalogue import SOLVERS, build_solver
+from logreg_gui.core.solvers.newton import Newton
+from logreg_gui.core.state import COST, STEP, THETA
+from logreg_gui.core.status import Status
+
+_WORK_IN_A_SLICE = 40_000_000
+_CHECKS_PER_DOUBLING = 16
+_NEVER = 2 * MAX_STEPS
+
+
+class Runner:
+    """Endings are checked at fixed steps, so a run is the same however it is sliced."""
+
+    def __init__(
+        self, problem: Problem, settings: SolverSettings, theta: Floats | None = None
+    ) -> None:
+        self.problem = problem
+        self.solver = solver = build_solver(problem, settings)
+        if settings.steps is not None:
+            self.limit = settings.steps
+        elif settings.epochs is not None:
+            self.limit = min(settings.epochs * solver.steps_per_epoch, MAX_STEPS)
+        else:
+            self.limit = solver.default_steps
+        self.state = np.zeros(THETA + problem.terms + solver.memory_size)
+        solver.theta(self.state)[:] = starting_theta(problem, settings) if theta is None else theta
+        solver.begin(self.state)
+        self._start = self.state.copy()
+        self._judges_itself = isinstance(solver, Newton)
+        # Stochastic solvers are checked after whole epochs, and not after every tiny one.
+        epoch = solver.steps_per_epoch
+        self._check_unit = epoch * -(-500 // epoch) if SOLVERS[settings.solver].stochastic else 1
+        self.status: Status | None = None
+
+    @property
+    def step(self) -> int:
+        return int(self.state[STEP])
+
+    def advance(self, stop: int = MAX_STEPS, dense: int = 0) -> Floats:
+        """Take one short slice of steps towards `stop`, and return the states worth recording.
+
+        Those are every step below `dense`, then `dense / 2` for each doubling; 0 records none.
+        Cancelling leaves the runner where it was.
+        """
+        step, solver = self.step, self.solver
+        units = step // self._check_unit
+        gap = stride_at(units, 2 * _CHECKS_PER_DOUBLING)
+        check = min((units // gap + 1) * gap * self._check_unit, self.limit)
+        stop = min(stop, check, step + max(1, _WORK_IN_A_SLICE // solver.step_work))
+        stride = _NEVER
+        if dense:
+            stride = stride_at(step, dense)
+            stop = min(stop, max(dense, 1 << step.bit_length()))
+        state = self.state.copy()
+        records = np.empty(((stop - step) // stride + 1, len(state)))
+        records = records[: solver.advance(state, stop, stride, records)]
+        status = self._ending(state, stop, checking=stop == check)
+        if len(records):
+            solver.fill_costs(records)
+        if len(records) and records[-1, STEP] == state[STEP]:
+            state[COST] = records[-1, COST]
+        elif dense or status:
+            solver.fill_costs(state[None])
+        self.state, self.status = state, status
+        return records
+
+    def _ending(self, state: Floats, stop: int, checking: bool) -> Status | None:
+        own = self.solver.own_ending(state)
+        if own is Status.CONVERGED or own is Status.SEPARABLE:
+            return own
+        if own is None and state[STEP] < stop:
+            return Status.DIVERGED
+        out_of_steps = own is not None or stop == self.limit
+        if (checking or own) and not self._judges_itself:
+            if self._has_run_away(state):
+                return Status.DIVERGED
+            # The yardstick takes about as long as this many passes: wait until they are spent.
+            worth_judging = stop >= self.problem.terms // 8 * self.solver.steps_per_epoch
+            if worth_judging or out_of_steps:
+                if arrived := arrival(self.problem, self.solver.theta(state)):
+                    return arrived
+        if not out_of_steps:
+            return None
+        return Status.STEP_LIMIT if self.problem.optimum.separable is None else Status.SEPARABLE
+
+    def _has_run_away(self, state: Floats) -> bool:
+        """The loss's gradient is bounded, so growth far beyond linear can only be geometric."""
+        size, first_size = (float(abs(self.solver.theta(s)).max()) for s in (state, self._start))
+        bound = first_size + self.solver.reach(int(state[STEP]))
+        return size > 1000 * bound or not math.isfinite(state[COST])
+
+
+def stride_at(step: int, dense: int) -> int:
+    """1 below `dense`, a power of two; from there on it doubles whenever the step does."""
+    return 1 << max(0, step.bit_length() - dense.bit_length() + 1)
+
+
+def starting_theta(problem: Problem, settings: SolverSettings) -> Floats:
+    init = settings.init or SOLVERS[settings.solver].default_init
+    if init != "random":
+        return np.ones(problem.terms) if init == "ones" else np.zeros(problem.terms)
+    # Drawn for standardised terms, so that the first boundary crosses the data at any scale.
+    theta = np.random.default_rng(settings.seed).normal(size=problem.terms)
+    theta[0] *= 0.3
+    theta[1:] *= 1.5 / np.linalg.norm(theta[1:]) if problem.terms > 1 else 0
+    theta[1:][problem.constant] = 0
+    return problem.from_standard(theta)

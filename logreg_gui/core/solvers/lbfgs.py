@@ -1,0 +1,82 @@
+"""L-BFGS: Newton-like moves, with the curvature estimated from the last few steps."""
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.problem import Problem
+from logreg_gui.core.settings import SolverSettings
+from logreg_gui.core.solvers.base import Solver, Working, row_curvature
+from logreg_gui.core.solvers.line_search import backtrack
+from logreg_gui.core.state import COST, STEP
+from logreg_gui.core.status import Status
+
+_PAIRS = 10
+_LENGTH, _STUCK, _VECTORS = range(3)
+
+
+class Lbfgs(Solver):
+    """Its memory is two numbers, the gradient, then recent changes of θ and of the gradient."""
+
+    default_steps = 5000
+
+    def __init__(self, problem: Problem, settings: SolverSettings) -> None:
+        super().__init__(problem, settings)
+        self._objective = problem.objective
+        self._first_rate = 1 / row_curvature(problem)
+        self.memory_size = _VECTORS + (1 + 2 * _PAIRS) * problem.terms
+        self.step_work = self._objective.work + 400_000
+
+    def begin(self, state: Floats) -> None:
+        state[COST] = self._objective.evaluate(self.theta(state), self._vectors(state)[0])
+
+    def step(self, state: Floats) -> bool:
+        if self.own_ending(state):
+            return False
+        theta, (gradient, pairs) = self.theta(state), self._vectors(state)
+        old_theta, old_gradient = theta.copy(), gradient.copy()
+        with np.errstate(all="ignore"):
+            move = -self._move(gradient, pairs)
+            gain = -float(gradient @ move)
+            length, state[COST] = backtrack(
+                self._objective, theta, state[COST], move, gain, gradient
+            )
+            moved, bent = theta - old_theta, gradient - old_gradient
+            stuck = not moved.any() and not pairs.any()
+            if not moved.any():
+                pairs[:] = 0
+            elif moved @ bent > 0:
+                pairs[1:] = pairs[:-1]
+                pairs[0] = moved, bent
+        self.memory(state)[:_VECTORS] = length, stuck
+        state[STEP] += 1
+        return True
+
+    def own_ending(self, state: Floats) -> Status | None:
+        return Status.STEP_LIMIT if self.memory(state)[_STUCK] else None
+
+    def working(self, before: Floats, after: Floats) -> Working:
+        gradient, pairs = self._vectors(before)
+        with np.errstate(all="ignore"):
+            move = self._move(gradient, pairs)
+        return Working(
+            "new = old − rate × move, where the move is the gradient corrected for the "
+            f"curvature seen over the last {_PAIRS} steps, and a line search picks the rate",
+            {"gradient": gradient, "move": move},
+            float(self.memory(after)[_LENGTH]),
+        )
+
+    def _vectors(self, state: Floats) -> tuple[Floats, Floats]:
+        terms, vectors = self.problem.terms, self.memory(state)[_VECTORS:]
+        return vectors[:terms], vectors[terms:].reshape(_PAIRS, 2, terms)
+
+    def _move(self, gradient: Floats, pairs: Floats) -> Floats:
+        """Nocedal's two-loop recursion, newest pair first."""
+        known = [(moved, bent, size) for moved, bent in pairs if (size := moved @ bent) > 0]
+        move, shares = gradient.copy(), []
+        for moved, bent, size in known:
+            shares.append(moved @ move / size)
+            move -= shares[-1] * bent
+        move *= known[0][2] / (known[0][1] @ known[0][1]) if known else self._first_rate
+        for (moved, bent, size), share in zip(known[::-1], shares[::-1], strict=True):
+            move += (share - bent @ move / size) * moved
+        return move

@@ -1,0 +1,57 @@
+"""Newton's method as a solver. It takes the same path at any scale, so it works standardised."""
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.problem import Problem
+from logreg_gui.core.settings import SolverSettings
+from logreg_gui.core.solvers.base import Solver, Working
+from logreg_gui.core.solvers.newton_method import DEFAULT_STEPS, NewtonMethod
+from logreg_gui.core.state import COST, STEP
+from logreg_gui.core.status import Status
+
+
+class Newton(Solver):
+    default_steps = DEFAULT_STEPS
+
+    def __init__(self, problem: Problem, settings: SolverSettings) -> None:
+        super().__init__(problem, settings)
+        self._method = NewtonMethod(problem.standard)
+        self.memory_size = self._method.memory_size
+        self.step_work = problem.standard.work * (2 + problem.terms // 8) + 100_000
+
+    def begin(self, state: Floats) -> None:
+        self._method.start(self.problem.to_standard(self.theta(state)), self.memory(state))
+        state[COST] = self._method.cost(self.memory(state))
+
+    def step(self, state: Floats) -> bool:
+        memory = self.memory(state)
+        if self._method.ending(memory):
+            return False
+        self._method.step(memory)
+        self.theta(state)[:] = self.problem.from_standard(self._method.vectors(memory)[0])
+        state[STEP] += 1
+        state[COST] = self._method.cost(memory)
+        return True
+
+    def own_ending(self, state: Floats) -> Status | None:
+        return self._method.ending(self.memory(state))
+
+    def working(self, before: Floats, after: Floats) -> Working:
+        objective, theta = self.problem.objective, self.theta(before)
+        columns = {"gradient": np.empty(len(theta))}
+        objective.evaluate(theta, columns["gradient"])
+        length = self._method.length(self.memory(after))
+        columns["move"] = (theta - self.theta(after)) / (length or 1)
+        if self._method.sampled and before[STEP] == 0 and not length:
+            rule = "the move leads to the best weights for a sample of the rows"
+        elif objective.l1.any():
+            rule = "the move minimises the cost's quadratic model plus the L1 penalty"
+        elif self._method.sampled:
+            rule = "H × move = gradient, with the Hessian H from a sample or an earlier step"
+        else:
+            rule = "H × move = gradient, with the Hessian H = mean of p(1 − p)·x·xᵀ"
+            rule += " plus the penalty's" if objective.l2.any() else ""
+            if len(theta) <= 6:
+                columns |= {f"H{j + 1}": row for j, row in enumerate(objective.hessian(theta))}
+        return Working(f"new = old − rate × move, where {rule}", columns, length or 1.0)

@@ -1,0 +1,147 @@
+"""Newton's method on a standardised objective, with its own test of when to stop.
+
+On large data it starts from a sample's optimum and reuses a sampled Hessian while that keeps
+the error shrinking fast. The gradient, and so the answer, always comes from all the rows.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from logreg_gui.core import kernels, progress
+from logreg_gui.core.arrays import Floats, Mask
+from logreg_gui.core.linear import Curvature
+from logreg_gui.core.objective import Objective
+from logreg_gui.core.separation import separable_rows
+from logreg_gui.core.solvers.lasso_step import lasso_move
+from logreg_gui.core.solvers.line_search import backtrack
+from logreg_gui.core.status import Status
+
+CONFIDENT = 0.9
+"""A separable run ends when the separable rows have this probability for their own class."""
+DEFAULT_STEPS = 300
+
+_ENDINGS = (None, Status.CONVERGED, Status.SEPARABLE, Status.STEP_LIMIT)
+_COST, _GAIN, _LENGTH, _EVERY, _ENDING, _VECTORS = range(6)
+
+
+class NewtonMethod:
+    """Its memory is a few numbers, then θ, the gradient, and the θ of the Hessian in use."""
+
+    def __init__(self, objective: Objective) -> None:
+        self.objective = objective
+        self.memory_size = _VECTORS + 3 * objective.terms
+        self._has_l1 = bool(np.count_nonzero(objective.l1))
+        self._penalised = self._has_l1 or bool(np.count_nonzero(objective.l2))
+        sample_rows = max(1500, 40 * objective.terms, min(objective.rows // 16, 30_000))
+        self._sample_every = objective.rows // sample_rows if objective.every == 1 else 0
+        self.sampled = self._sample_every >= 4
+        self._factored: tuple[bytes, int, Curvature] | None = None
+        self.separable: Mask | None = None
+
+    def start(self, theta: Floats, memory: Floats) -> None:
+        own_theta, gradient, anchor = self.vectors(memory)
+        own_theta[:] = anchor[:] = theta
+        # A Hessian from this share of the rows costs about as much as two gradients.
+        every = min(max(1, self.objective.terms // 24), self._sample_every) if self.sampled else 1
+        memory[:_VECTORS] = self.objective.evaluate(own_theta, gradient), math.inf, 0, every, 0
+
+    def vectors(self, memory: Floats) -> tuple[Floats, Floats, Floats]:
+        first, terms = _VECTORS, self.objective.terms
+        return memory[first : first + terms], memory[first + terms : -terms], memory[-terms:]
+
+    def cost(self, memory: Floats) -> float:
+        return float(memory[_COST])
+
+    def length(self, memory: Floats) -> float:
+        """The share of Newton's move that the last step took; 0 for the jump to a sample's best."""
+        return float(memory[_LENGTH])
+
+    def ending(self, memory: Floats) -> Status | None:
+        return _ENDINGS[int(memory[_ENDING])]
+
+    def curvature(self, memory: Floats) -> Curvature:
+        """The Hessian that the last step used."""
+        anchor, every = self.vectors(memory)[2], int(memory[_EVERY])
+        return self._curvature(anchor, every)
+
+    def step(self, memory: Floats) -> None:
+        theta, gradient, anchor = self.vectors(memory)
+        cost, last_gain, _, every, _ = memory[:_VECTORS].tolist()
+        if self.sampled and last_gain == math.inf and self._jump_to_sample_optimum(memory):
+            return
+        if not self.sampled or last_gain > 1e-5 * cost:
+            anchor[:] = theta
+        curvature = self._curvature(anchor, int(every))
+        move, gain = self._move(curvature, theta, gradient)
+        if self.sampled and (gain > 0.05 * last_gain or (curvature.singular and every > 1)):
+            anchor[:], every = theta, 1
+            curvature = self._curvature(anchor, 1)
+            move, gain = self._move(curvature, theta, gradient)
+        # The second test is for terms so alike that rounding decides the last digits.
+        settled = kernels.negligible(move, theta) or last_gain / 4 < gain < 1e-15 * cost
+        length, cost = backtrack(self.objective, theta, cost, move, gain, gradient)
+        settled = settled or (length == 0 and abs(gain) < 1e-12 * cost)
+        stuck = length == 0 or (settled and curvature.singular)
+        if self._is_separable(theta, cost, gain, last_gain, stuck):
+            ending: Status | None = Status.SEPARABLE
+        else:
+            ending = Status.CONVERGED if settled else Status.STEP_LIMIT if stuck else None
+        memory[:_VECTORS] = cost, gain, length, every, _ENDINGS.index(ending)
+
+    def solve(self, theta: Floats, enough_gain: float = -math.inf) -> Floats:
+        """The memory at the end of a run from θ."""
+        memory = np.empty(self.memory_size)
+        self.start(theta, memory)
+        for _ in range(DEFAULT_STEPS):
+            progress.report()
+            self.step(memory)
+            if memory[_ENDING] or memory[_GAIN] < enough_gain:
+                break
+        return memory
+
+    def _curvature(self, theta: Floats, every: int) -> Curvature:
+        key = theta.tobytes()
+        if self._factored is None or self._factored[:2] != (key, every):
+            objective = self.objective if every == 1 else replace(self.objective, every=every)
+            self._factored = key, every, Curvature(objective.hessian(theta))
+        return self._factored[2]
+
+    def _move(self, curvature: Curvature, theta: Floats, gradient: Floats) -> tuple[Floats, float]:
+        """Newton's move, and the fall in cost that the slope predicts for it."""
+        if not self._has_l1:
+            move = -curvature.solve(gradient)
+            return move, abs(float(gradient.dot(move)))
+        l1 = self.objective.l1
+        move = lasso_move(curvature.matrix, gradient, theta, l1)
+        return move, abs(float(gradient @ move + l1 @ (np.abs(theta + move) - np.abs(theta))))
+
+    def _jump_to_sample_optimum(self, memory: Floats) -> bool:
+        sample = replace(self.objective, every=self._sample_every)
+        # A sample may be separable or miss a category; a slight penalty keeps its optimum finite.
+        method = NewtonMethod(replace(sample, l2=sample.l2 + 0.1 / sample.rows_used))
+        terms = self.objective.terms
+        found = method.solve(np.zeros(terms), enough_gain=terms / sample.rows_used)
+        best, best_gradient = method.vectors(found)[0], np.empty(terms)
+        cost = self.objective.evaluate(best, best_gradient)
+        if not cost < memory[_COST]:
+            return False
+        theta, gradient, _ = self.vectors(memory)
+        theta[:], gradient[:] = best, best_gradient
+        memory[_COST], memory[_GAIN] = cost, 1e9
+        return True
+
+    def _is_separable(
+        self, theta: Floats, cost: float, gain: float, last_gain: float, stuck: bool
+    ) -> bool:
+        if self._penalised:
+            return False
+        rows = self.objective.rows
+        # Near a true minimum the gain collapses. Along a separating direction it only shrinks
+        # by a constant factor, and that is the cause to look.
+        crawling = last_gain / 10 < gain < 1e-6 / rows
+        if cost * rows < -math.log(CONFIDENT) or crawling or stuck:
+            self.separable = separable_rows(self.objective, theta)
+            return bool(self.separable.any())
+        return False

@@ -1,0 +1,123 @@
+"""Solvers that estimate the gradient from one row or a few."""
+
+import math
+
+import numpy as np
+
+from logreg_gui.core import kernels
+from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.model import sigmoid
+from logreg_gui.core.problem import Problem
+from logreg_gui.core.settings import SolverSettings
+from logreg_gui.core.solvers.base import (
+    Solver,
+    Working,
+    curvature_bound,
+    row_curvature,
+    term_sizes,
+)
+from logreg_gui.core.solvers.rule import ADAM_EPSILON, ADAM_MEAN, ADAM_SQUARE, Rule
+from logreg_gui.core.state import COST, STEP, THETA
+
+_STEP_OVERHEAD = 100
+"""A row's update cannot be vectorised, so it takes as long as this many more multiplications."""
+
+
+class MiniBatch(Solver):
+    adam = False
+    enough_steps = 30_000
+
+    def __init__(self, problem: Problem, settings: SolverSettings) -> None:
+        super().__init__(problem, settings)
+        self._objective = problem.objective
+        rows = settings.only_rows or range(self._objective.rows)
+        self._order = np.array(rows) if settings.only_rows else np.arange(len(rows))
+        self._ordered_epoch = np.array([-1])
+        self.batch_size = min(self._wanted_batch_size(), len(rows))
+        self.rate = settings.rate or self._automatic_rate()
+        self._rule = Rule(
+            rate=float(self.rate),
+            decay=settings.schedule == "decay",
+            book_schedule=settings.schedule == "book",
+            batch_size=int(self.batch_size),
+            shuffle=bool(settings.shuffle and not settings.only_rows),
+            seed=int(settings.seed),
+            adam=self.adam,
+        )
+        self._largest_gradient = float(term_sizes(problem).max()) * math.sqrt(len(rows))
+        self.memory_size = 2 * problem.terms if self.adam else 0
+        self.steps_per_epoch = -(-len(rows) // self.batch_size)
+        self.step_work = self.batch_size * (4 * problem.terms + _STEP_OVERHEAD)
+        epochs = max(5, -(-self.enough_steps // self.steps_per_epoch))
+        self.default_steps = epochs * self.steps_per_epoch
+
+    def begin(self, state: Floats) -> None:
+        self.fill_costs(state[None])
+
+    def advance(self, state: Floats, stop: int, stride: int, records: Floats) -> int:
+        rule = self._objective.l2, self._rule, self._order, self._ordered_epoch
+        rows = self._objective.by_row
+        return int(kernels.descend_by_rows(rows, *rule, state, stop, stride, records))
+
+    def fill_costs(self, states: Floats) -> None:
+        states[:, COST] = self._objective.costs(states[:, THETA : THETA + self.problem.terms])
+
+    def reach(self, steps: int) -> float:
+        return steps * (self._rule.rate + 0.001) * self._largest_gradient
+
+    def working(self, before: Floats, after: Floats) -> Working:
+        step, theta = int(before[STEP]), self.theta(before)
+        epoch, position = divmod(step, self.steps_per_epoch)
+        rows = self._rows_at(epoch, position)
+        signed = self._objective.by_row[rows]
+        gradient = self._objective.l2 * theta - sigmoid(-(signed @ theta)) @ signed / len(rows)
+        rate = kernels.rate_at(self._rule, step, epoch, position)
+        return Working("new = old − rate × gradient", {"gradient": gradient}, rate, rows)
+
+    def _rows_at(self, epoch: int, position: int) -> Ints:
+        if self._rule.shuffle and self._ordered_epoch[0] != epoch:
+            kernels.shuffle(self._order, self._rule.seed, epoch)
+            self._ordered_epoch[0] = epoch
+        return self._order[position * self.batch_size :][: self.batch_size].copy()
+
+    def _wanted_batch_size(self) -> int:
+        return self.settings.batch_size
+
+    def _automatic_rate(self) -> float:
+        return 1 / (curvature_bound(self.problem) + row_curvature(self.problem) / self.batch_size)
+
+
+class Stochastic(MiniBatch):
+    enough_steps = 200_000
+
+    def _wanted_batch_size(self) -> int:
+        return 1
+
+    def _automatic_rate(self) -> float:
+        return 0.5 / row_curvature(self.problem)
+
+
+class Adam(MiniBatch):
+    adam = True
+
+    def reach(self, steps: int) -> float:
+        return math.inf  # its moves are bounded by the rate, whatever θ is
+
+    def working(self, before: Floats, after: Floats) -> Working:
+        plain = super().working(before, after)
+        mean, square = np.split(self.memory(after), 2)
+        return Working(
+            f"new = old − rate × mean / (root + {ADAM_EPSILON:g}), from running averages of the "
+            f"gradient (keeping {ADAM_MEAN}) and of its square (keeping {ADAM_SQUARE}), "
+            "corrected for their start at 0",
+            {
+                **plain.columns,
+                "mean": mean / (1 - ADAM_MEAN ** after[STEP]),
+                "root": np.sqrt(square / (1 - ADAM_SQUARE ** after[STEP])),
+            },
+            plain.rate,
+            plain.rows,
+        )
+
+    def _automatic_rate(self) -> float:
+        return 0.05 / float(term_sizes(self.problem).max())
