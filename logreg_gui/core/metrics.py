@@ -1,0 +1,92 @@
+"""How well scores sort rows into their classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """A rate is None where it would divide by no rows."""
+
+    true_positives: int
+    false_positives: int
+    false_negatives: int
+    true_negatives: int
+
+    @property
+    def rows(self) -> int:
+        return self.right + self.wrong
+
+    @property
+    def right(self) -> int:
+        return self.true_positives + self.true_negatives
+
+    @property
+    def wrong(self) -> int:
+        return self.false_positives + self.false_negatives
+
+    @property
+    def accuracy(self) -> float | None:
+        return _share(self.right, self.rows)
+
+    @property
+    def baseline(self) -> float | None:
+        """The accuracy of always naming the larger class."""
+        positives = self.true_positives + self.false_negatives
+        return _share(max(positives, self.rows - positives), self.rows)
+
+    @property
+    def precision(self) -> float | None:
+        return _share(self.true_positives, self.true_positives + self.false_positives)
+
+    @property
+    def recall(self) -> float | None:
+        return _share(self.true_positives, self.true_positives + self.false_negatives)
+
+    @property
+    def f1(self) -> float | None:
+        return _share(2 * self.true_positives, 2 * self.true_positives + self.wrong)
+
+
+@dataclass(frozen=True, eq=False)
+class Roc:
+    """The curve from (0, 0) to (1, 1), with a point for each different score."""
+
+    false_positive_rates: Floats
+    true_positive_rates: Floats
+    cuts: Floats
+    """Each point calls positive the scores from its cut up. The first cut is infinite."""
+    auc: float
+
+
+def confusion(z: Floats, y: Floats, cut: float = 0.0) -> Confusion:
+    called, positive = z >= cut, y > 0
+    hits = int(np.count_nonzero(called & positive))
+    false_alarms = int(np.count_nonzero(called)) - hits
+    misses = int(np.count_nonzero(positive)) - hits
+    return Confusion(hits, false_alarms, misses, len(y) - hits - false_alarms - misses)
+
+
+def roc(z: Floats, y: Floats) -> Roc | None:
+    """None unless both classes have rows. Tied scores make one sloping segment."""
+    # A score that overflowed to NaN is never called positive, as in `confusion`.
+    z = np.where(np.isnan(z), -np.inf, z)
+    positives = np.sort(z[y > 0])
+    if len(positives) in (0, len(z)):
+        return None
+    ordered = np.sort(z)
+    firsts = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
+    cuts = ordered[firsts]
+    hits = len(positives) - np.searchsorted(positives, cuts)
+    false_alarms = len(z) - firsts - hits
+    true_rates = np.concatenate([[0], hits[::-1]]) / len(positives)
+    false_rates = np.concatenate([[0], false_alarms[::-1]]) / (len(z) - len(positives))
+    auc = float(np.trapezoid(true_rates, false_rates))
+    return Roc(false_rates, true_rates, np.concatenate([[np.inf], cuts[::-1]]), auc)
+
+
+def _share(part: int, whole: int) -> float | None:
+    return part / whole if whole else None
