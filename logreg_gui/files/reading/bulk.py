@@ -1,0 +1,123 @@
+"""The quick way through a large text table: pandas parses each block of regular lines.
+
+Nothing is decided or reported here. A block with anything unusual in it is declined, and is
+then read line by line like a small file.
+"""
+
+import io
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from logreg_gui.core.arrays import Ints
+from logreg_gui.files.reading.cells import MISSING_MARKS
+from logreg_gui.files.reading.options import WHITESPACE
+from logreg_gui.files.reading.records import has_padded_quote
+from logreg_gui.files.reading.table_builder import TableBuilder
+
+# Before 3.1 the default parser could be wrong in the last digit; since then it is the only one.
+_EXACT: dict[str, Any] = (
+    {"float_precision": "round_trip"}
+    if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+    else {}
+)
+_COMMENT_LINE = re.compile(rb"(?m)^# .*")
+_EMPTY_LINES = re.compile(rb"\n\n+")
+
+
+class BulkParser:
+    def __init__(self, builder: TableBuilder, separator: str) -> None:
+        self._builder = builder
+        self._separator = separator
+        self._width = len(builder.columns)
+        self._as_text = builder.request.as_text
+        self._text_columns = set(range(self._width)) if self._as_text else set()
+        self._marks_line_ends = False
+
+    def add(self, block: str, first_line: int) -> int | None:
+        """Adds the block's rows and returns its number of lines, or declines with None."""
+        data = block.encode(errors="replace")
+        if b"#" in data:
+            data = _COMMENT_LINE.sub(b"", data)
+        ends = np.flatnonzero(np.frombuffer(data, dtype=np.uint8) == ord("\n"))
+        lines = np.flatnonzero(np.diff(ends, prepend=-1) > 1) + first_line
+        if len(lines) < len(ends):
+            data = _EMPTY_LINES.sub(b"\n", data).lstrip(b"\n")
+        keep_padding = self._as_text and not has_padded_quote(block, self._separator)
+        frame = self._regular_frame(data, keep_padding)
+        # Fewer rows than lines: a quoted cell holds a line break.
+        if frame is None or len(frame) != len(lines):
+            return None
+        self._add_frame(frame, lines)
+        return len(ends)
+
+    def _regular_frame(self, data: bytes, keep_padding: bool) -> pd.DataFrame | None:
+        frame = self._parse(data, keep_padding)
+        if frame is None or frame.shape[1] < self._width + self._marks_line_ends:
+            return None
+        # Words, true and false, infinity and huge integers are left to the column's builder.
+        unusual = {i for i in range(self._width) if not _is_usable(frame[i])}
+        has_last_gap = bool(frame.iloc[:, -1].isna().any())
+        if unusual or (has_last_gap and not self._marks_line_ends):
+            self._text_columns |= unusual
+            self._marks_line_ends |= has_last_gap
+            return self._regular_frame(data, keep_padding)
+        extra = frame.iloc[:, self._width : frame.shape[1] - self._marks_line_ends]
+        if has_last_gap or extra.notna().any(axis=None) or self._has_empty_row(frame):
+            return None
+        return frame
+
+    def _parse(self, data: bytes, keep_padding: bool) -> pd.DataFrame | None:
+        if self._marks_line_ends:
+            # pandas fills a short row with gaps. One more cell on every line gives such rows away.
+            data = data.replace(b"\n", f"{self._separator}0\n".encode())
+        try:
+            frame: pd.DataFrame = pd.read_csv(
+                io.BytesIO(data),
+                sep=r"\s+" if self._separator == WHITESPACE else self._separator,
+                decimal=self._builder.decimal,
+                header=None,
+                dtype=dict.fromkeys(self._text_columns, "category"),
+                na_values=self._gaps(),
+                keep_default_na=False,
+                skipinitialspace=not keep_padding,
+                skip_blank_lines=False,
+                low_memory=False,
+                **_EXACT,
+            )
+        except (ValueError, OverflowError):
+            return None
+        return frame
+
+    def _gaps(self) -> list[str]:
+        return [""] if self._as_text else list(MISSING_MARKS)
+
+    def _has_empty_row(self, frame: pd.DataFrame) -> bool:
+        empty = np.ones(len(frame), dtype=bool)
+        for position in range(self._width):
+            column = frame[position]
+            gaps = column.isna()
+            if position in self._text_columns:
+                gaps |= column.isin([c for c in column.cat.categories.tolist() if c.isspace()])
+            empty &= gaps.to_numpy()
+            if not empty.any():
+                return False
+        return True
+
+    def _add_frame(self, frame: pd.DataFrame, lines: Ints) -> None:
+        self._builder.add_lines(lines)
+        for position, builder in enumerate(self._builder.columns):
+            column = frame[position]
+            if position in self._text_columns:
+                codes = column.cat.codes.to_numpy(dtype=np.int64)
+                builder.add_coded(column.cat.categories.tolist(), codes)
+            else:
+                builder.add_numbers(column.to_numpy(dtype=float))
+
+
+def _is_usable(column: "pd.Series[Any]") -> bool:
+    if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.kind == "i":
+        return True
+    return column.dtype.kind == "f" and not np.isinf(column.to_numpy()).any()

@@ -1,0 +1,78 @@
+"""What the text of one cell means: a number, a missing value or a word."""
+
+import math
+import re
+
+_SPREADSHEET_ERRORS = (
+    *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"),
+    *("#ERROR!", "#NV", "#WERT!", "#BEZUG!", "#ZAHL!"),
+)
+# Exact spellings, because "Na" is sodium and "Nan" is a name.
+MISSING_MARKS = frozenset(
+    {
+        *("", "?", "NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "<NA>", "NaT"),
+        *("NaN", "nan", "NAN", "-nan", "NULL", "null", "\\N", *_SPREADSHEET_ERRORS),
+    }
+)
+PLACEHOLDERS = frozenset({"-", "--", "---", "–", "—", ".", ".."})
+"""Missing among numbers only: "-" is also a class, beside "+"."""
+
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_TO_ASCII = _FULL_WIDTH | str.maketrans("−–’\u00a0\u2009\u202f", "--'   ")
+_PLAIN = {
+    mark: re.compile(rf"[+-]?(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?") for mark in ".,"
+}
+_GROUPED = {
+    # Groups of two before the last are the Indian way: 12,34,567.
+    mark: re.compile(
+        rf"[+-]?[1-9]\d{{0,2}}(?P<gap>[{gaps}])(?:\d{{3}}(?P=gap)|(?<=,)\d\d,)*"
+        rf"\d{{3}}(?:[{mark}]\d*)?"
+    )
+    for mark, gaps in ((".", ",' "), (",", ".' "))
+}
+_UNIT = re.compile(r"\s*([$€£¥￥₹₩%])\s*")
+
+
+def plain_number(text: str, decimal: str) -> float | None:
+    """A finite number written with nothing but digits, a sign, the mark and an exponent."""
+    if not _PLAIN[decimal].fullmatch(text):
+        return None
+    value = float(text.replace(",", "."))
+    return value if math.isfinite(value) else None
+
+
+def number(text: str, decimal: str) -> float | None:
+    """Also with thousands marks, a typographic minus or full-width characters."""
+    if not text.isascii():
+        text = text.translate(_TO_ASCII)
+    if grouped := _GROUPED[decimal].fullmatch(text):
+        text = text.replace(grouped["gap"], "")
+    return plain_number(text, decimal)
+
+
+def split_unit(text: str) -> tuple[str, str]:
+    """The text without its currency or per cent sign, and that sign."""
+    found = _UNIT.search(text)
+    if found and (found.end() == len(text) or text[: found.start()] in ("", "-", "+")):
+        return text[: found.start()] + text[found.end() :], found[1]
+    return text, ""
+
+
+def readings(text: str) -> tuple[float | None, float | None]:
+    """The cell's number if the decimal mark is a point, and if it is a comma."""
+    bare, _ = split_unit(text)
+    return number(bare, "."), number(bare, ",")
+
+
+def could_be_number(text: str) -> bool:
+    return readings(text) != (None, None)
+
+
+def is_gap(text: str) -> bool:
+    return text in MISSING_MARKS or text in PLACEHOLDERS
+
+
+def quoted(text: str) -> str:
+    """A cell or a line as a message shows it."""
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"

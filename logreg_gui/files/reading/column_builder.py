@@ -1,0 +1,119 @@
+"""Collects one column piece by piece, and decides at the end whether it is numbers or text."""
+
+import unicodedata
+from collections.abc import Sequence
+from decimal import Decimal
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.table import Column, number_text
+from logreg_gui.files.reading.cells import (
+    MISSING_MARKS,
+    PLACEHOLDERS,
+    number,
+    plain_number,
+    quoted,
+    split_unit,
+)
+
+
+class ColumnBuilder:
+    """Plain numbers are stored at once. Any other cell waits, as a word, for `finish`."""
+
+    def __init__(self, name: str, decimal: str, as_text: bool) -> None:
+        self.name = name
+        self.words: dict[str, int] = {}
+        """Numbered in order of appearance."""
+        self._decimal = decimal
+        self._as_text = as_text
+        self._numbers: list[Floats] = []
+        self._word_numbers: dict[int, Ints] = {}
+        """For each piece that has words, each row's word, or -1."""
+
+    def add_numbers(self, values: Floats) -> None:
+        self._numbers.append(values)
+
+    def add_cells(self, cells: Sequence[str]) -> None:
+        distinct: dict[str, int] = {}
+        codes = [distinct.setdefault(cell, len(distinct)) for cell in cells]
+        self.add_coded(list(distinct), np.array(codes, dtype=np.int64))
+
+    def add_coded(self, distinct: list[str], codes: Ints) -> None:
+        """Row i holds `distinct[codes[i]]`; the code -1 is a missing cell."""
+        numbers = [np.nan] * (len(distinct) + 1)
+        words = [-1] * (len(distinct) + 1)
+        for position, cell in enumerate(distinct):
+            if not self._as_text:
+                cell = cell.strip()
+                if cell in MISSING_MARKS:
+                    continue
+                if (value := plain_number(cell, self._decimal)) is not None:
+                    numbers[position] = value
+                    continue
+            if cell:
+                words[position] = self.words.setdefault(cell, len(self.words))
+        if max(words) >= 0:
+            self._word_numbers[len(self._numbers)] = np.array(words)[codes]
+        self._numbers.append(np.array(numbers)[codes])
+
+    def first_row(self, word: str) -> int:
+        return int(np.argmax(self._row_words() == self.words[word]))
+
+    def finish(self) -> tuple[Column, list[str]]:
+        """The column, and notes on how it was read."""
+        values = np.concatenate(self._numbers)
+        if not self.words:
+            return Column(self.name, values), []
+        row_words = self._row_words()
+        is_word = row_words >= 0
+        has_numbers = not np.isnan(values).all()
+        if not self._as_text and (found := self._words_as_numbers(has_numbers)):
+            values[is_word] = np.array(found[0])[row_words[is_word]]
+            return Column(self.name, values), found[1]
+
+        is_number = ~np.isnan(values)
+        numbers, number_codes = np.unique(values[is_number], return_inverse=True)
+        texts = list(self.words) if self._as_text else [self._level(word) for word in self.words]
+        texts += map(number_text, numbers.tolist())
+        levels = sorted(dict.fromkeys(texts))
+        positions = dict(zip(levels, range(len(levels)), strict=True))
+        ranks = np.array([positions[text] for text in texts], dtype=float)
+        values[is_word] = ranks[row_words[is_word]]
+        values[is_number] = ranks[len(self.words) + number_codes]
+        return Column(self.name, values, tuple(levels)), []
+
+    def _row_words(self) -> Ints:
+        return np.concatenate(
+            [
+                self._word_numbers[piece] if piece in self._word_numbers else np.full(len(rows), -1)
+                for piece, rows in enumerate(self._numbers)
+            ]
+        )
+
+    def _level(self, word: str) -> str:
+        # An accent can be stored as a character of its own, and is still the same level.
+        value = None if word[0].isalpha() else number(word, self._decimal)
+        return unicodedata.normalize("NFC", word) if value is None else number_text(value)
+
+    def _words_as_numbers(self, has_numbers: bool) -> tuple[list[float], list[str]] | None:
+        """Each word's value with notes, if all are numbers in another spelling, or gaps."""
+        values, gaps = [], []
+        units = {""} if has_numbers else set()
+        for word in self.words:
+            if word in PLACEHOLDERS:
+                gaps.append(word)
+                values.append(np.nan)
+                continue
+            bare, unit = split_unit(word)
+            if (value := number(bare, self._decimal)) is None:
+                return None
+            units.add(unit)
+            values.append(float(Decimal(repr(value)).scaleb(-2)) if unit == "%" else value)
+        # Two currencies are not one scale, and a bare 12 beside 12% could be 12 or 0.12.
+        if not units or len(units - {""}) > 1 or units == {"", "%"}:
+            return None
+        notes = [f"In “{self.name}”, {quoted(gap)} is read as a missing value." for gap in gaps[:1]]
+        if "%" in units:
+            notes.append(f"In “{self.name}”, percentages are read as fractions: 50% is 0.5.")
+        return values, notes

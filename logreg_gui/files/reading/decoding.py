@@ -1,0 +1,71 @@
+"""Bytes to text."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO, TextIO
+
+from logreg_gui.core.errors import InputError
+from logreg_gui.core.progress import report
+from logreg_gui.files.reading.formats import NOT_TEXT
+
+_USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
+_SAMPLE_BYTES = 1 << 16
+
+
+def guess_encoding(file: BinaryIO) -> str:
+    from charset_normalizer import from_bytes
+
+    # Tables are full of digits and punctuation, which the default threshold takes for garbage.
+    match = from_bytes(_telling_part(file), cp_isolation=_USUAL_ENCODINGS, threshold=10).best()
+    if match is None:
+        raise InputError(f"{NOT_TEXT} If it is text, give its encoding.")
+    return codecs.lookup(match.encoding).name
+
+
+def encoding_notes(guessed: str) -> tuple[str, ...]:
+    if guessed.startswith("utf"):
+        return ()
+    name = "Windows-1252 (Western)" if guessed == "cp1252" else "GBK (Chinese)"
+    return (f"The encoding is guessed to be {name}. If letters look wrong, choose another.",)
+
+
+def _telling_part(file: BinaryIO) -> bytes:
+    """The first block that is more than ASCII, since ASCII says nothing of the encoding."""
+    file.seek(0)
+    while block := file.read(_SAMPLE_BYTES):
+        if b"\0" in block:
+            return block
+        if not block.isascii():
+            return block + file.readline()
+        report(0.0)
+    return b""
+
+
+@contextmanager
+def decoded(file: BinaryIO, encoding: str) -> Iterator[TextIO]:
+    """The file as text, with every kind of line end as a line feed."""
+    file.seek(0)
+    try:
+        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+        text = io.TextIOWrapper(file, codec)
+    except (LookupError, ValueError):
+        raise InputError(f"“{encoding}” is not the name of a text encoding.") from None
+    try:
+        yield text
+    except UnicodeError as error:
+        raise InputError(
+            f"Line {_line_of(error, file, codec)} is not {encoding} text. Choose another encoding."
+        ) from None
+    finally:
+        text.detach()
+
+
+def _line_of(error: UnicodeError, file: BinaryIO, codec: str) -> int:
+    if not isinstance(error, UnicodeDecodeError):
+        return 1
+    position = max(0, file.tell() - len(error.object) + error.start)
+    file.seek(0)
+    before = file.read(position).decode(codec, errors="replace")
+    return io.StringIO(before, newline=None).read().count("\n") + 1
