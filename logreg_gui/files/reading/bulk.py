@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from logreg_gui.core.arrays import Ints
-from logreg_gui.files.reading.cells import MISSING_MARKS
+from logreg_gui.files.reading.cells import MISSING_MARKS, plain_number
 from logreg_gui.files.reading.options import WHITESPACE
 from logreg_gui.files.reading.records import has_padded_quote
-from logreg_gui.files.reading.table_builder import TableBuilder
+from logreg_gui.files.reading.table_builder import TableBuilder, columns_of
 
 # Before 3.1 the default parser could be wrong in the last digit; since then it is the only one.
 _EXACT: dict[str, Any] = (
@@ -33,7 +33,12 @@ class BulkParser:
         self._separator = separator
         self._width = len(builder.columns)
         self._as_text = builder.request.as_text
-        self._text_columns = set(range(self._width)) if self._as_text else set()
+        first_rows = zip(range(self._width), columns_of(builder.layout.body), strict=False)
+        self._text_columns = {
+            position
+            for position, cells in first_rows
+            if self._as_text or not all(self._is_number_or_gap(cell) for cell in cells)
+        }
         self._marks_line_ends = False
 
     def add(self, block: str, first_line: int) -> int | None:
@@ -59,19 +64,19 @@ class BulkParser:
             return None
         # Words, true and false, infinity and huge integers are left to the column's builder.
         unusual = {i for i in range(self._width) if not _is_usable(frame[i])}
-        has_last_gap = bool(frame.iloc[:, -1].isna().any())
-        if unusual or (has_last_gap and not self._marks_line_ends):
+        doubtful = self._may_have_short_row(frame, data)
+        if unusual or (doubtful and not self._marks_line_ends):
             self._text_columns |= unusual
-            self._marks_line_ends |= has_last_gap
+            self._marks_line_ends |= doubtful
             return self._regular_frame(data, keep_padding)
         extra = frame.iloc[:, self._width : frame.shape[1] - self._marks_line_ends]
-        if has_last_gap or extra.notna().any(axis=None) or self._has_empty_row(frame):
+        if doubtful or extra.count().any() or self._has_empty_row(frame):
             return None
         return frame
 
     def _parse(self, data: bytes, keep_padding: bool) -> pd.DataFrame | None:
         if self._marks_line_ends:
-            # pandas fills a short row with gaps. One more cell on every line gives such rows away.
+            # With one more cell on every line, only a short row ends in a gap.
             data = data.replace(b"\n", f"{self._separator}0\n".encode())
         try:
             frame: pd.DataFrame = pd.read_csv(
@@ -80,7 +85,7 @@ class BulkParser:
                 decimal=self._builder.decimal,
                 header=None,
                 dtype=dict.fromkeys(self._text_columns, "category"),
-                na_values=self._gaps(),
+                na_values=[""] if self._as_text else list(MISSING_MARKS),
                 keep_default_na=False,
                 skipinitialspace=not keep_padding,
                 skip_blank_lines=False,
@@ -91,8 +96,17 @@ class BulkParser:
             return None
         return frame
 
-    def _gaps(self) -> list[str]:
-        return [""] if self._as_text else list(MISSING_MARKS)
+    def _is_number_or_gap(self, cell: str) -> bool:
+        return cell in MISSING_MARKS or plain_number(cell, self._builder.decimal) is not None
+
+    def _may_have_short_row(self, frame: pd.DataFrame, data: bytes) -> bool:
+        """pandas fills a short row with gaps, and says nothing."""
+        if not frame.iloc[:, -1].isna().any():
+            return False
+        if self._marks_line_ends or self._separator == WHITESPACE or b'"' in data:
+            return True
+        separators = np.count_nonzero(np.frombuffer(data, dtype=np.uint8) == ord(self._separator))
+        return bool(separators != len(frame) * (frame.shape[1] - 1))
 
     def _has_empty_row(self, frame: pd.DataFrame) -> bool:
         empty = np.ones(len(frame), dtype=bool)
@@ -111,7 +125,7 @@ class BulkParser:
         for position, builder in enumerate(self._builder.columns):
             column = frame[position]
             if position in self._text_columns:
-                codes = column.cat.codes.to_numpy(dtype=np.int64)
+                codes = np.asarray(column.cat.codes, dtype=np.int64)
                 builder.add_coded(column.cat.categories.tolist(), codes)
             else:
                 builder.add_numbers(column.to_numpy(dtype=float))

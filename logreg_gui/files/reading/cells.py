@@ -30,6 +30,7 @@ _GROUPED = {
     )
     for mark, gaps in ((".", ",' "), (",", ".' "))
 }
+_ACCOUNTING_NEGATIVE = re.compile(r"\((.+)\)|(.+[.,]\d+)-")
 _UNIT = re.compile(r"\s*([$€£¥￥₹₩%])\s*")
 
 
@@ -50,8 +51,14 @@ def number(text: str, decimal: str) -> float | None:
     return plain_number(text, decimal)
 
 
+def is_accounting_negative(text: str) -> bool:
+    return _ACCOUNTING_NEGATIVE.fullmatch(text) is not None
+
+
 def split_unit(text: str) -> tuple[str, str]:
-    """The text without its currency or per cent sign, and that sign."""
+    """A formatted amount as bare digits with a leading sign, and its currency or per cent sign."""
+    if negative := _ACCOUNTING_NEGATIVE.fullmatch(text):
+        text = "-" + (negative[1] or negative[2])
     found = _UNIT.search(text)
     if found and (found.end() == len(text) or text[: found.start()] in ("", "-", "+")):
         return text[: found.start()] + text[found.end() :], found[1]
@@ -66,6 +73,13 @@ def readings(text: str) -> tuple[float | None, float | None]:
 
 def could_be_number(text: str) -> bool:
     return readings(text) != (None, None)
+
+
+def is_mistyped_number(text: str) -> bool:
+    """Starts like a number, and would be one without a single character: 1.2x, 3..5."""
+    return bool(re.fullmatch(r"[+-]?\d.{1,30}", text)) and any(
+        could_be_number(text[:i] + text[i + 1 :]) for i in range(len(text))
+    )
 
 
 def is_gap(text: str) -> bool:

@@ -11,11 +11,14 @@ from logreg_gui.core.table import Column, number_text
 from logreg_gui.files.reading.cells import (
     MISSING_MARKS,
     PLACEHOLDERS,
+    is_accounting_negative,
     number,
     plain_number,
     quoted,
     split_unit,
 )
+
+_MOST_COMPARED_LEVELS = 50
 
 
 class ColumnBuilder:
@@ -24,7 +27,7 @@ class ColumnBuilder:
     def __init__(self, name: str, decimal: str, as_text: bool) -> None:
         self.name = name
         self.words: dict[str, int] = {}
-        """Numbered in order of appearance."""
+        """Each with its position in this dictionary."""
         self._decimal = decimal
         self._as_text = as_text
         self._numbers: list[Floats] = []
@@ -60,6 +63,24 @@ class ColumnBuilder:
     def first_row(self, word: str) -> int:
         return int(np.argmax(self._row_words() == self.words[word]))
 
+    def word_only_in_last_row(self) -> str | None:
+        last = self._word_numbers.get(len(self._numbers) - 1)
+        if last is None or last[-1] < 0:
+            return None
+        count = sum(np.count_nonzero(piece == last[-1]) for piece in self._word_numbers.values())
+        return list(self.words)[last[-1]] if count == 1 else None
+
+    def drop_last_row(self) -> None:
+        if (word := self.word_only_in_last_row()) is not None:
+            dropped = self.words.pop(word)
+            self.words = {word: position for position, word in enumerate(self.words)}
+            for piece in self._word_numbers.values():
+                piece -= piece > dropped
+        last = len(self._numbers) - 1
+        self._numbers[last] = self._numbers[last][:-1]
+        if last in self._word_numbers:
+            self._word_numbers[last] = self._word_numbers[last][:-1]
+
     def finish(self) -> tuple[Column, list[str]]:
         """The column, and notes on how it was read."""
         values = np.concatenate(self._numbers)
@@ -81,7 +102,7 @@ class ColumnBuilder:
         ranks = np.array([positions[text] for text in texts], dtype=float)
         values[is_word] = ranks[row_words[is_word]]
         values[is_number] = ranks[len(self.words) + number_codes]
-        return Column(self.name, values, tuple(levels)), []
+        return Column(self.name, values, tuple(levels)), self._lookalike_notes(levels)
 
     def _row_words(self) -> Ints:
         return np.concatenate(
@@ -92,9 +113,24 @@ class ColumnBuilder:
         )
 
     def _level(self, word: str) -> str:
-        # An accent can be stored as a character of its own, and is still the same level.
-        value = None if word[0].isalpha() else number(word, self._decimal)
-        return unicodedata.normalize("NFC", word) if value is None else number_text(value)
+        if not word[0].isalpha() and (value := number(word, self._decimal)) is not None:
+            return number_text(value)
+        # What looks the same is one level, however its accents and spaces are stored.
+        return unicodedata.normalize("NFC", word).replace("\u00a0", " ")
+
+    def _lookalike_notes(self, levels: list[str]) -> list[str]:
+        if self._as_text or len(levels) > _MOST_COMPARED_LEVELS:
+            return []
+        seen: dict[str, str] = {}
+        for level in levels:
+            first = seen.setdefault(
+                unicodedata.normalize("NFKC", level).casefold().rstrip("."), level
+            )
+            if first != level and len(level) > 1:
+                return [
+                    f"In “{self.name}”, {quoted(first)} and {quoted(level)} are different values."
+                ]
+        return []
 
     def _words_as_numbers(self, has_numbers: bool) -> tuple[list[float], list[str]] | None:
         """Each word's value with notes, if all are numbers in another spelling, or gaps."""
@@ -114,6 +150,8 @@ class ColumnBuilder:
         if not units or len(units - {""}) > 1 or units == {"", "%"}:
             return None
         notes = [f"In “{self.name}”, {quoted(gap)} is read as a missing value." for gap in gaps[:1]]
+        if negative := next(filter(is_accounting_negative, self.words), None):
+            notes.append(f"In “{self.name}”, {quoted(negative)} is read as a negative number.")
         if "%" in units:
             notes.append(f"In “{self.name}”, percentages are read as fractions: 50% is 0.5.")
         return values, notes

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from logreg_gui.files.reading.cells import could_be_number, is_gap
+from logreg_gui.files.reading.cells import could_be_number, is_gap, is_mistyped_number
 from logreg_gui.files.reading.records import Record
 
 
@@ -19,7 +19,11 @@ class Evidence:
 
     @property
     def names_only(self) -> bool:
-        return not self.numbers and len(self.words) > self.repeats
+        return (
+            not self.numbers
+            and len(self.words) > self.repeats
+            and not all(is_mistyped_number(word) for _, word in self.words)
+        )
 
     @property
     def data_only(self) -> bool:
@@ -51,6 +55,13 @@ class ColumnKinds:
         """Some column repeats its values, and never this row's."""
         return any(
             counts[cell] == 1 and 2 * len(counts) <= counts.total() + 1
+            for cell, counts in zip(cells, self._counts, strict=False)
+        )
+
+    def has_new_number(self, cells: list[str]) -> bool:
+        """One of the row's numbers occurs nowhere else in its column."""
+        return any(
+            counts[cell] == 1 and could_be_number(cell)
             for cell, counts in zip(cells, self._counts, strict=False)
         )
 

@@ -10,7 +10,7 @@ from logreg_gui.core.errors import InputError
 from logreg_gui.core.progress import report
 from logreg_gui.files.reading.formats import NOT_TEXT
 
-_USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
+_USUAL_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 _SAMPLE_BYTES = 1 << 16
 
 
@@ -18,10 +18,12 @@ def guess_encoding(file: BinaryIO) -> str:
     from charset_normalizer import from_bytes
 
     # Tables are full of digits and punctuation, which the default threshold takes for garbage.
-    match = from_bytes(_telling_part(file), cp_isolation=_USUAL_ENCODINGS, threshold=10).best()
-    if match is None:
-        raise InputError(f"{NOT_TEXT} If it is text, give its encoding.")
-    return codecs.lookup(match.encoding).name
+    matches = from_bytes(_telling_part(file), cp_isolation=_USUAL_ENCODINGS, threshold=10)
+    if not matches:
+        raise InputError(NOT_TEXT)
+    # Other text is hardly ever valid UTF-8 by chance, which outweighs how it reads.
+    best = min(matches, key=lambda match: match.encoding != "utf_8")
+    return codecs.lookup(best.encoding).name
 
 
 def encoding_notes(guessed: str) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import re
 
 from logreg_gui.core.errors import InputError
 
-NOT_TEXT = "This is a binary file, not a table."
+NOT_TEXT = "This is a binary file, not a table. If it is text after all, give its encoding."
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SIGNATURES = {
@@ -46,7 +46,7 @@ def refuse_other_binary_formats(start: bytes) -> None:
 
 
 def refuse_other_text_formats(head: str) -> None:
-    if _CONTROL_CHARACTER.search(head):
+    if len(_CONTROL_CHARACTER.findall(head)) > len(head) // 100:
         raise InputError(NOT_TEXT)
     for name, pattern in _TEXT_FORMATS.items():
         if re.search(pattern, head) and not _CLOCK_TIMES.fullmatch(head):

@@ -62,10 +62,8 @@ class _Finder:
         headers = [i for i in range(data) if self._could_be_header(rows[i])]
         if headers:
             # The fullest one: above it are titles and group names, below it units.
-            start = max(headers, key=lambda i: (self._header_rank(i), -i))
-        else:
-            start = next((i for i, row in enumerate(rows) if not self._is_title(row)), 0)
-        return start
+            return max(headers, key=lambda i: (self._header_rank(i), -i))
+        return next((i for i, row in enumerate(rows) if not self._is_title(row)), 0)
 
     def _is_whole_data_row(self, row: Record) -> bool:
         return (
@@ -113,7 +111,9 @@ class _Finder:
             if not (is_header and self._kinds.stands_out(cells)):
                 self._note_doubt(row, is_header, "The table has no numbers")
             return is_header
-        if _counts_up(evidence.numbers, bool(evidence.words)) and self._kinds.stands_out(cells):
+        if _counts_up(evidence.numbers, bool(evidence.words)) and (
+            self._kinds.has_new_number(cells) if evidence.words else self._kinds.stands_out(cells)
+        ):
             self._note_doubt(row, True, "The first row's numbers count up")
             return True
         if evidence.words and not evidence.names_only:
@@ -196,7 +196,9 @@ def _counts_up(numbers: list[str], beside_words: bool) -> bool:
     values = [int(text) for text in numbers]
     if not values or any(after != before + 1 for before, after in pairwise(values)):
         return False
-    return len(values) >= 2 if beside_words else len(values) >= 3 and values[0] == 0
+    if beside_words and len(values) >= 2 and (values[0] == 0 or 1900 <= values[0] <= 2100):
+        return True
+    return len(values) >= 3 and values[0] in ((0, 1) if beside_words else (0,))
 
 
 def _are_row_names(cells: list[str]) -> bool:

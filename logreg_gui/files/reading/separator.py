@@ -2,14 +2,32 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from logreg_gui.files.reading.cells import could_be_number, is_gap
 from logreg_gui.files.reading.options import WHITESPACE
 from logreg_gui.files.reading.records import is_comment, split_unquoted
 
-_CANDIDATES = ("\t", ";", ",", "|", "，", WHITESPACE)
+_MARKS = ("\t", ";", ",", "|", "，")
 _QUOTED_CELL = re.compile(r'(?<![^\s,;|，])"(?:[^"]|"")*+"')
 _SAMPLE_LINES = 40
+
+
+@dataclass(frozen=True)
+class _Split:
+    """The first lines as one separator cuts them."""
+
+    separator: str
+    rows: list[list[str]]
+    """Those with the commonest number of cells."""
+
+    def columns_mostly(self, test: Callable[[str], bool]) -> int:
+        columns = zip(*self.rows, strict=True)
+        return sum(2 * sum(map(test, column)) >= len(column) for column in columns)
+
+    def merit(self) -> tuple[int, int]:
+        return self.columns_mostly(could_be_number), len(self.rows)
 
 
 def declared_separator(first_line: str) -> str | None:
@@ -21,47 +39,55 @@ def declared_separator(first_line: str) -> str | None:
 def guess_separator(head: list[str]) -> str:
     text = "".join(line for line in head if not is_comment(line))
     # Quoted cells can hold any separator, and titles come first, so neither is looked at.
-    lines = [line for line in _QUOTED_CELL.sub("q", text).split("\n") if line.strip(" \t,;")]
+    lines = [line for line in _QUOTED_CELL.sub("0", text).split("\n") if line.strip(" \t,;")]
     lines = lines[-_SAMPLE_LINES:]
-    regular = {candidate: _regular_lines(lines, candidate) for candidate in _CANDIDATES}
-    most = max(regular.values())
-    if not most or (2 * most <= len(lines) and most < 2 < len(lines)):
+    spaces, *marks = (_split(lines, separator) for separator in (WHITESPACE, *_MARKS))
+    most = max(len(split.rows) for split in (spaces, *marks))
+    if most == 0 or most == 1 < len(lines) - 1:
         return ","  # One column.
-    # One ragged row must be reported, not avoided by taking another separator.
-    rivals = [candidate for candidate, count in regular.items() if 2 * count >= most]
-    tidy = {candidate: _tidy_share(lines, candidate) for candidate in rivals}
-    rivals = [candidate for candidate in rivals if tidy[candidate] == max(tidy.values())]
-    if rivals == ["\t", WHITESPACE] and tidy["\t"] == 1:
-        return WHITESPACE if _aligned_with_tabs(lines, regular) else "\t"
-    if len(rivals) > 1 and WHITESPACE in rivals:
-        rivals.remove(WHITESPACE)
-    return rivals[0] if len(rivals) == 1 else _detect(lines, rivals)
+    # A ragged row must be reported, not avoided by taking another separator.
+    marks = [split for split in marks if 2 * len(split.rows) >= most]
+    if not marks:
+        return WHITESPACE
+    best = _best(marks, lines)
+    return WHITESPACE if _spaces_win(spaces, best, len(lines)) else best.separator
 
 
-def _regular_lines(lines: list[str], separator: str) -> int:
-    """How many lines the separator splits into the same number of cells."""
-    widths = Counter(len(split_unquoted(line, separator)) for line in lines)
-    return max((count for width, count in widths.items() if width > 1), default=0)
-
-
-def _tidy_share(lines: list[str], separator: str) -> float:
-    """The share of columns that are mostly numbers; a wrong separator leaves them in lumps."""
+def _split(lines: list[str], separator: str) -> _Split:
     rows = [[cell.strip() for cell in split_unquoted(line, separator)] for line in lines]
-    width = Counter(map(len, rows)).most_common(1)[0][0]
-    columns = zip(*(row for row in rows if len(row) == width), strict=True)
-    tidy = sum(
-        2 * sum(is_gap(cell) or could_be_number(cell) for cell in column) >= len(column)
-        for column in columns
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    width = max(widths, key=widths.__getitem__, default=0)
+    return _Split(separator, [row for row in rows if len(row) == width])
+
+
+def _best(splits: list[_Split], lines: list[str]) -> _Split:
+    """Most tables leave no choice, and are spared the import of clevercsv."""
+    if len(splits) == 1:
+        return splits[0]
+    top = max(split.merit() for split in splits)
+    tied = {split.separator: split for split in splits if split.merit() == top}
+    if len(tied) > 1:
+        import clevercsv
+
+        dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=list(tied))
+        if dialect and dialect.delimiter in tied:
+            return tied[dialect.delimiter]
+    return next(iter(tied.values()))
+
+
+def _spaces_win(spaces: _Split, rival: _Split, lines: int) -> bool:
+    """Spaces are at home inside cells ("Tier 1"), so the rival must have failed in some way."""
+    if 2 * len(spaces.rows) <= lines:
+        return False
+    if len(spaces.rows) == lines > len(rival.rows):
+        return spaces.merit()[0] >= max(rival.merit()[0], 1)
+    return rival.columns_mostly(_is_lump) > 0 and spaces.merit()[0] > rival.merit()[0]
+
+
+def _is_lump(cell: str) -> bool:
+    """Several numbers left together in one cell."""
+    return (
+        " " in cell
+        and not could_be_number(cell)
+        and all(could_be_number(part) or is_gap(part) for part in cell.split())
     )
-    return tidy / width
-
-
-def _aligned_with_tabs(lines: list[str], regular: dict[str, int]) -> bool:
-    return regular[WHITESPACE] == len(lines) > regular["\t"]
-
-
-def _detect(lines: list[str], rivals: list[str]) -> str:
-    import clevercsv
-
-    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=rivals)
-    return str(dialect.delimiter) if dialect and dialect.delimiter in rivals else rivals[0]

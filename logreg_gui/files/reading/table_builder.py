@@ -1,5 +1,6 @@
 """Collects the rows under a layout into a table, whatever they were read from."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice, zip_longest
@@ -17,6 +18,8 @@ from logreg_gui.files.reading.decimal_mark import MARK_NAMES, guess_decimal, is_
 from logreg_gui.files.reading.layout import NO_ROWS, Layout
 from logreg_gui.files.reading.options import Reading, Request
 from logreg_gui.files.reading.records import Record, ragged_row
+
+_TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?totals?|sum|summe|gesamt|合计|总计):?\s*")
 
 
 class LateDecimalComma(Exception):
@@ -41,7 +44,7 @@ class TableBuilder:
         self.request = request
         self.decimal = request.options.decimal or seen_decimal or "."
         self.columns = [ColumnBuilder(name, self.decimal, request.as_text) for name in layout.names]
-        self._layout = layout
+        self.layout = layout
         self._seen_decimal = seen_decimal
         self._lines: list[Ints] = []
         self._rows = 0
@@ -70,7 +73,12 @@ class TableBuilder:
         if not self._rows:
             raise InputError(NO_ROWS)
         lines = np.concatenate(self._lines)
-        notes = list(self._layout.notes)
+        notes = list(self.layout.notes)
+        if self._ends_with_total():
+            notes.append(f"Line {lines[-1]} is taken for a row of totals and left out.")
+            lines = lines[:-1]
+            for builder in self.columns:
+                builder.drop_last_row()
         if self.request.options.decimal is None and not self.request.as_text:
             notes += self._confirm_decimal(lines)
         columns = []
@@ -80,12 +88,16 @@ class TableBuilder:
             columns.append(column)
             notes += column_notes
             report(1.0)
-        has_header = self._layout.has_header
+        has_header = self.layout.has_header
         options = replace(
-            self.request.options, decimal=self.decimal, header=has_header, skip=self._layout.skip
+            self.request.options, decimal=self.decimal, header=has_header, skip=self.layout.skip
         )
         table = Table(tuple(columns), lines, has_header)
         return Reading(table, options, (), tuple(notes), plain=not notes)
+
+    def _ends_with_total(self) -> bool:
+        word = self.columns[0].word_only_in_last_row()
+        return self._rows > 2 and not self.is_full and bool(word and _TOTAL.fullmatch(word))
 
     def _confirm_decimal(self, lines: Ints) -> list[str]:
         """Holds the guessed mark against every column of numbers, and returns notes on it."""
@@ -108,7 +120,7 @@ class TableBuilder:
             return ["Commas are read as decimal marks: 1,5 is one and a half."]
         # Semicolons come from the countries where 1.234 is over a thousand.
         if shown is None and self.request.options.separator == ";":
-            cells = (cell for row in self._layout.body for cell in row.cells)
+            cells = (cell for row in self.layout.body for cell in row.cells)
             if doubtful := next(filter(is_ambiguous, cells), None):
                 return [f"The point in {quoted(doubtful)} is read as a decimal mark."]
         return []

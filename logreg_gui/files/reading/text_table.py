@@ -18,7 +18,7 @@ from logreg_gui.files.reading.table_builder import TableBuilder, check_table_siz
 
 BULK_SIZE = 1 << 20
 """A smaller table is read line by line in less time than it takes to import pandas."""
-BLOCK_SIZE = 1 << 22
+BLOCK_SIZE = 1 << 21
 _SMALL_BLOCK_SIZE = 1 << 16
 _LONGEST_LINE = 1 << 22
 _HEAD_LINES = 100

@@ -61,7 +61,7 @@ class Workbook:
         for candidate in self._visible if name is None else [name]:
             report(0.0)
             with _damage_reported():
-                sheet = self._book.get_sheet_by_name(candidate)
+                sheet = self._book.get_sheet_by_name(candidate, load_merged_cells=False)
             check_table_size(sheet.height, sheet.width)
             # A cover sheet of notes has one column.
             if sheet.width > 1 and sheet.height > 1:
