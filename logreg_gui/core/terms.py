@@ -24,3 +24,11 @@ def standardisation(basis: Basis) -> dict[str, tuple[float, float]]:
     return {
         names[i]: (float(basis.centre[i]), float(basis.spread[i])) for i in basis.coding.numeric
     }
+
+
+def definitions(basis: Basis) -> dict[str, str]:
+    """What each u(…) stands for, at full precision."""
+    return {
+        f"u({name})": f"u({name}) = ({name} {'+' if mean < 0 else '-'} {abs(mean)}) / {deviation}"
+        for name, (mean, deviation) in standardisation(basis).items()
+    }

@@ -28,6 +28,13 @@ def atomic_write(path: str | Path) -> Iterator[BinaryIO]:
         raise InputError(f"Could not write “{path}”. {cause or error}.") from error
 
 
+def refuse_to_replace(source: str | Path, target: str | Path) -> None:
+    """Guards an input against a slip in naming the output."""
+    with suppress(OSError):
+        if Path(source).samefile(target):
+            raise InputError(f"“{target}” is an input. Choose another name for the output.")
+
+
 @contextmanager
 def _replacing(target: Path) -> Iterator[BinaryIO]:
     exists = target.exists()

@@ -9,7 +9,7 @@ from pathlib import Path
 from logreg_gui.core.errors import InputError
 from logreg_gui.core.result import Result
 from logreg_gui.core.status import Status
-from logreg_gui.core.terms import INTERCEPT, named_weights, standardisation
+from logreg_gui.core.terms import INTERCEPT, definitions, named_weights
 from logreg_gui.files.atomic import atomic_write
 from logreg_gui.files.model_json import load_model, model_from_json, model_to_json
 from logreg_gui.files.python_source import python_source
@@ -57,9 +57,9 @@ def _export_json(result: Result, path: Path) -> None:
 def _export_csv(result: Result, path: Path) -> None:
     model = result.model
     rows: list[list[Cell]] = [[INTERCEPT, model.intercept, _ending(result)]]
-    definitions = _definitions(result)
+    notes = definitions(model.basis)
     for name, weight in named_weights(model).items():
-        rows.append([name, weight, definitions.get(name)])
+        rows.append([name, weight, notes.get(name)])
     save_csv(path, ["term", "weight", "note"], rows)
 
 
@@ -67,7 +67,7 @@ def _export_text(result: Result, path: Path) -> None:
     weights = {INTERCEPT: float(result.model.intercept), **named_weights(result.model)}
     lines = [
         *(f"# {remark}" for remark in _remarks(result)),
-        *(f"# {definition!r}" for definition in _definitions(result).values()),
+        *(f"# {definition!r}" for definition in definitions(result.model.basis).values()),
         *(f"{weight!r}  # {name!r}" for name, weight in weights.items()),
     ]
     # numpy.loadtxt decodes with the system's encoding, and every one of them takes ASCII.
@@ -85,13 +85,6 @@ def _ending(result: Result) -> str:
 def _remarks(result: Result) -> list[str]:
     coding = result.model.coding
     return [_ending(result), f"Positive class: {coding.label!r} is {coding.class_name(1)!r}."]
-
-
-def _definitions(result: Result) -> dict[str, str]:
-    return {
-        f"u({name})": f"u({name}) = ({name} {-mean:+}) / {deviation!r}"
-        for name, (mean, deviation) in standardisation(result.model.basis).items()
-    }
 
 
 def _save(path: Path, content: bytes) -> None:

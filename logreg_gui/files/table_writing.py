@@ -23,10 +23,8 @@ _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 def save_points(path: str | Path, table: Table) -> None:
     """Tab-separated, or comma-separated if named .csv, with a header if the table has one."""
-    suffix = Path(path).suffix.lower()
-    if suffix in (".xlsx", ".xls", ".ods"):
-        raise InputError(f"Points are saved as text: name the file .txt or .csv, not {suffix}.")
-    separator = "," if suffix == ".csv" else "\t"
+    refuse_workbook(path)
+    separator = "," if Path(path).suffix.lower() == ".csv" else "\t"
     with atomic_write(path) as file:
         if table.has_header:
             file.write((separator.join(map(_quoted, table.names)) + "\n").encode())
@@ -52,6 +50,11 @@ def save_columns_csv(path: str | Path, columns: Sequence[Column]) -> None:
 def write_columns_csv(file: BinaryIO, columns: Sequence[Column]) -> None:
     file.write(_csv_line([column.name for column in columns]))
     _write_columns(file, columns, ",", _csv_field, missing="")
+
+
+def refuse_workbook(path: str | Path) -> None:
+    if (suffix := Path(path).suffix.lower()) in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
+        raise InputError(f"Tables are saved as text: name the file .csv or .txt, not {suffix}.")
 
 
 def _mark_encoding(file: BinaryIO, header: Sequence[str]) -> None:

@@ -40,7 +40,7 @@ def test_json_loads_as_the_same_model(tmp_path):
 def test_numpy_reads_the_text_at_full_precision(tmp_path):
     path = exported(tmp_path, "model.txt")
     assert_array_equal(np.loadtxt(path, encoding="ascii"), NUMBERS)
-    assert "u(intercept) = (intercept +3.0) / 0.5" in path.read_text()
+    assert "u(intercept) = (intercept + 3.0) / 0.5" in path.read_text()
 
 
 def test_csv_has_full_precision_and_names_that_stay_text(tmp_path):
