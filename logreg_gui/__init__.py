@@ -1,1 +1,21 @@
-"""Watch logistic regression learn."""
+"""Watch logistic regression learn. See `fit` and `show`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from logreg_gui.api import FitResult, InputError, fit, show
+
+__all__ = ["FitResult", "InputError", "fit", "show"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that the window and the command line do not pay for the API.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = getattr(import_module("logreg_gui.api"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,1 +1,57 @@
-"""The `logreg` command."""
+"""`logreg`: the program without its window. Each command is a module with `configure` and `run`."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from logreg_gui.cli.terminal import tell
+from logreg_gui.core.errors import InputError
+
+_COMMANDS = {
+    "fit": "train a model on a table",
+    "predict": "add a model's probability and prediction to every row of a table",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except InputError as error:
+        tell(f"logreg: {error}")
+        return 1
+    except MemoryError:
+        tell("logreg: There is not enough memory. Use fewer rows or terms.")
+        return 1
+    except KeyboardInterrupt:
+        tell("logreg: Interrupted.")
+        return 130
+    except OSError as error:
+        # Files report their own faults, so this is standard output: full, or closed by `head`.
+        if not isinstance(error, BrokenPipeError):
+            tell(f"logreg: {error}")
+        # Python would fail again when it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return 0
+
+
+def _run(argv: list[str]) -> None:
+    parser = argparse.ArgumentParser(
+        prog="logreg", description="Logistic regression without the window (see logreg-gui)."
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        # Only the command in use is imported, so that none slows another's start.
+        if argv[:1] == [name]:
+            module = import_module(f"{__name__}.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    arguments = parser.parse_args(argv)
+    arguments.run(arguments)

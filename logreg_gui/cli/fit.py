@@ -1,0 +1,130 @@
+"""`logreg fit`: train on a table and report the model."""
+
+import csv
+import json
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from dataclasses import replace
+
+from logreg_gui.cli.fit_report import fit_report
+from logreg_gui.cli.reading_options import add_reading_options, reading_options
+from logreg_gui.cli.terminal import showing_progress, tell
+from logreg_gui.core.columns import ChoiceNeeded, choose_columns
+from logreg_gui.core.dataset import Dataset
+from logreg_gui.core.endings import describe_ending
+from logreg_gui.core.errors import InputError
+from logreg_gui.core.fit_options import OPTIONS, resolve_options
+from logreg_gui.core.fitting import fit_dataset
+from logreg_gui.core.preparation import Holdout, prepare
+from logreg_gui.core.presets import PRESETS
+from logreg_gui.core.settings import SCHEDULES, STARTS, check_threshold
+from logreg_gui.core.solvers.catalogue import SOLVERS
+from logreg_gui.core.status import Status
+from logreg_gui.core.summary import Summary
+from logreg_gui.files.atomic import refuse_to_replace
+from logreg_gui.files.exports import check_export_path, export_model
+from logreg_gui.files.reading import read_table
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s FILE [options]"
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a text table or a workbook")
+    add("--json", action="store_true", help="print the result as one JSON object")
+    add("-o", "--output", metavar="PATH", help="export the model as .json, .csv, .txt or .py")
+
+    add = parser.add_argument_group("columns").add_argument
+    add("--label", metavar="COL", help="the column to predict")
+    add("--features", metavar="A,B", type=_names, help="the columns to predict it from")
+    add("--categorical", metavar="A,B", type=_names, default=(), help="numbers that are categories")
+    add("--positive", metavar="V[,V]", type=_names, help="the label's values for class 1")
+    add("--negative", metavar="V[,V]", type=_names, help="the label's values for class 0")
+    add("--fill-missing", action="store_true", help="fill gaps with the training median or mode")
+
+    add = parser.add_argument_group("model").add_argument
+    add("--degree", metavar="D", type=int, help="add powers and products up to this degree")
+    add("--l2", metavar="L", type=float, help="the L2 penalty, 1/C in scikit-learn (default 0)")
+    add("--l1", metavar="L", type=float, help="the L1 penalty (default 0)")
+    add("--scale", action=BooleanOptionalAction, help="standardise the terms (default on)")
+    add("--threshold", metavar="T", type=float, default=0.5, help="for class 1 (default 0.5)")
+
+    add = parser.add_argument_group("solver").add_argument
+    add("--solver", choices=SOLVERS, help="default newton")
+    add("--preset", choices=PRESETS, help="a textbook's settings; other options override them")
+    add("--rate", metavar="R", type=float, help="the learning rate (default automatic)")
+    add("--steps", metavar="N", type=int, help="the most updates of the weights")
+    add("--epochs", metavar="N", type=int, help="the most passes over the rows")
+    add("--init", choices=STARTS, help="the starting weights")
+    add("--seed", metavar="N", type=int, help="for the start, the shuffling and the test split")
+    add("--summed", action=BooleanOptionalAction, help="use the summed gradient, not the mean")
+    add("--shuffle", action=BooleanOptionalAction, help="visit the rows in random order")
+    add("--schedule", choices=SCHEDULES, help="how a stochastic solver's rate changes")
+    add("--batch-size", metavar="N", type=int, help="the rows in a mini-batch")
+    add("--momentum", metavar="M", type=float, help="the share of the last move that is kept")
+
+    testing = parser.add_argument_group("testing")
+    add = testing.add_mutually_exclusive_group().add_argument
+    add("--test", metavar="FILE", help="a table of test rows")
+    add("--test-fraction", metavar="F", type=float, default=0.0, help="the share to hold back")
+    testing.add_argument("--test-sheet", metavar="NAME", help="the sheet of the test workbook")
+    add_reading_options(parser)
+
+
+def run(arguments: Namespace) -> None:
+    # Whatever can be refused is refused before the long work.
+    options = {name: value for name, value in vars(arguments).items() if name in OPTIONS}
+    model_settings, solver_settings, option_notes = resolve_options(options)
+    check_threshold(arguments.threshold)
+    if arguments.output:
+        check_export_path(arguments.output)
+        for source in filter(None, [arguments.file, arguments.test]):
+            refuse_to_replace(source, arguments.output)
+
+    with showing_progress("Reading"):
+        data, data_notes = _read_dataset(arguments, solver_settings.seed)
+    notes = option_notes + data_notes
+    tell(*notes, *data.notes)
+    with showing_progress("Training"):
+        result = fit_dataset(data, model_settings, solver_settings, arguments.threshold)
+    if result.status is not Status.CONVERGED:
+        tell(f"{describe_ending(result.status, result.steps)} (status {result.status}).")
+    summary = Summary(result, notes)
+    with showing_progress("Evaluating"):
+        text = json.dumps(summary.to_json(), indent=2) if arguments.json else fit_report(summary)
+    if arguments.output:
+        export_model(result, arguments.output)
+    print(text)
+
+
+def _read_dataset(arguments: Namespace, seed: int) -> tuple[Dataset, tuple[str, ...]]:
+    holdout, options = Holdout(arguments.test_fraction, seed), reading_options(arguments)
+    if arguments.test_sheet and not arguments.test:
+        raise InputError("--test-sheet needs --test, to name the workbook.")
+    reading = read_table(arguments.file, options)
+    try:
+        columns, column_notes = choose_columns(
+            reading.table,
+            label=arguments.label,
+            features=arguments.features,
+            positive=arguments.positive,
+            negative=arguments.negative,
+            categorical=arguments.categorical,
+            fill_missing=arguments.fill_missing,
+        )
+    except ChoiceNeeded as error:
+        hint = "The options are --label, --positive, --negative, --features and --categorical."
+        raise InputError(f"{error} {hint}") from None
+    notes = reading.notes + column_notes
+    if arguments.test:
+        try:
+            test = read_table(arguments.test, replace(options, sheet=arguments.test_sheet))
+        except InputError as error:
+            raise InputError(f"Test file: {error}") from None
+        holdout = Holdout(table=test.table)
+        notes += tuple(f"Test file: {note}" for note in test.notes)
+    return prepare(reading.table, columns, holdout), notes
+
+
+def _names(text: str) -> list[str]:
+    """Separated by commas. One that has a comma of its own goes in double quotes."""
+    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    return [name.strip() for row in rows for name in row if name.strip()]

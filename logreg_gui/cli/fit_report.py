@@ -1,0 +1,65 @@
+"""A fit as text for a person to read."""
+
+import unicodedata
+
+from logreg_gui.core.cell_text import counted
+from logreg_gui.core.endings import describe_ending
+from logreg_gui.core.metrics import Confusion
+from logreg_gui.core.summary import Summary
+from logreg_gui.core.terms import INTERCEPT, definitions
+
+
+def fit_report(summary: Summary) -> str:
+    model, statistics = summary.result.model, summary.statistics
+    coding = model.coding
+    lines = [
+        f"{describe_ending(summary.status, summary.steps)}, on {counted(summary.rows, 'row')}.",
+        f"Label {coding.label}: class 1 is {summary.positive}; class 0 is {coding.class_name(0)}.",
+        "",
+        *_aligned(_weight_rows(summary)),
+        "",
+        *definitions(model.basis).values(),
+        *(f"Reference level: {f.name}={f.levels[0]}" for f in coding.features if f.levels),
+        f"Cost: {summary.cost:.6g}",
+        f"Accuracy: {_accuracy(summary.confusion)}",
+    ]
+    if summary.test_confusion:
+        lines.append(f"Test accuracy: {_accuracy(summary.test_confusion)}")
+    if statistics:
+        lines.append(
+            f"Deviance: {statistics.deviance:.2f} (null {statistics.null_deviance:.2f}); "
+            f"AIC: {statistics.aic:.2f}"
+        )
+        lines += statistics.notes
+    return "\n".join(lines)
+
+
+def _weight_rows(summary: Summary) -> list[list[str]]:
+    weights = zip([INTERCEPT, *summary.names], [summary.intercept, *summary.weights], strict=True)
+    rows = [["term", "weight"], *([name, f"{weight:.9g}"] for name, weight in weights)]
+    if summary.statistics:
+        rows[0] += ["std. error", "z", "p"]
+        for row, c in zip(rows[1:], summary.statistics.coefficients, strict=True):
+            figures = ((c.standard_error, ".4g"), (c.z, ".2f"), (c.p, ".3g"))
+            row += ["" if value is None else format(value, form) for value, form in figures]
+    return rows
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    """Names to the left and figures to the right."""
+    name_width, *widths = (max(map(_width, column)) for column in zip(*rows, strict=True))
+    return [
+        "  ".join([name + " " * (name_width - _width(name)), *map(str.rjust, figures, widths)])
+        for name, *figures in rows
+    ]
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def _accuracy(counts: Confusion) -> str:
+    return (
+        f"{counts.accuracy:.1%} ({counts.wrong:,} of {counts.rows:,} wrong; "
+        f"always naming the larger class gives {counts.baseline:.1%})"
+    )

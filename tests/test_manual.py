@@ -1,0 +1,63 @@
+"""The examples in the pages on the command line and the file formats."""
+
+import argparse
+import json
+import math
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from logreg_gui.cli import fit, main, predict
+from logreg_gui.core.scoring import score_row
+from logreg_gui.files.model_json import model_from_json
+
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+
+
+def examples(page, language):
+    text = (DOCS / page).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
+@pytest.fixture
+def students(tmp_path, monkeypatch):
+    rng = np.random.default_rng(0)
+    hours, course = rng.uniform(0, 10, 80).round(1), rng.choice(["day", "night"], 80)
+    passed = np.where(rng.logistic(size=80) < hours - 5, "yes", "no")
+    monkeypatch.chdir(tmp_path)
+    frame = pd.DataFrame({"hours": hours, "course": course, "passed": passed})
+    frame.to_csv("students.csv", index=False)
+
+
+def test_the_commands_run(students):
+    for line in "".join(examples("command-line.md", "sh")).splitlines():
+        assert main(shlex.split(line)[1:]) == 0
+    assert set(pd.read_csv("scored.csv")["prediction"]) == {"yes", "no"}
+
+
+def test_the_python_runs(students, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    names = {}
+    for code in examples("command-line.md", "python") + examples("file-formats.md", "python"):
+        exec(code, names)
+    del sys.modules["model"]
+    row = {"hours": 6, "course": "night"}
+    assert names["probability"](row) == pytest.approx(names["result"].predict_proba(row)[0])
+
+
+def test_the_model_loads():
+    model = model_from_json(json.loads(*examples("file-formats.md", "json")))
+    assert score_row(model, {"hours": "4"}).probability == pytest.approx(1 / (1 + math.e))
+
+
+@pytest.mark.parametrize("command", [fit, predict])
+def test_every_option_is_described(command):
+    parser = argparse.ArgumentParser(add_help=False)
+    command.configure(parser)
+    page = (DOCS / "command-line.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"--[\w-]+", parser.format_help())) <= set(re.findall(r"--[\w-]+", page))
