@@ -1,6 +1,8 @@
 """`logreg`: the program without its window. Each command is a module with `configure` and `run`."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -17,8 +19,9 @@ _COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    """Without `argv` this is the whole process, and reads its command line."""
+    if argv is None:
+        _prepare_process()
     try:
         _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
@@ -39,6 +42,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     return 0
+
+
+def _prepare_process() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Searching numba's modules for garbage, as they load and at exit, took a third of a small fit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 def _run(argv: list[str]) -> None:

@@ -12,7 +12,7 @@ from logreg_gui.core.dataset import Coding, Feature
 from logreg_gui.core.errors import InputError
 from logreg_gui.core.table import Column, Table, number_text
 
-_ROWS_AT_ONCE = 8192
+_ROWS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +77,12 @@ def positions_in(column: Column, texts: Sequence[str]) -> Floats:
 
 def classes_in(label: Column, positive: Sequence[str], negative: Sequence[str]) -> Floats:
     """1, 0, or NaN for a row of neither class."""
+    if label.levels is None and len(positive) == len(negative) == 1:
+        # The usual label needs two comparisons, not a search.
+        yes, no = (label.values == _exact_number(side[0]) for side in (positive, negative))
+        classes = yes.astype(float)
+        classes[~(yes | no)] = np.nan
+        return classes
     position = positions_in(label, (*positive, *negative))
     return np.where(np.isnan(position), np.nan, position < len(positive))
 
@@ -84,14 +90,12 @@ def classes_in(label: Column, positive: Sequence[str], negative: Sequence[str]) 
 def encode(coding: Coding, cells: Sequence[Cells], rows: Ints) -> Floats:
     """Rows × inputs for these usable rows, which are ascending."""
     x = np.empty((len(rows), len(coding.input_names)))
-    # Columns go through a small buffer: writing each down all of x would miss the cache.
-    # The odd width keeps the buffer's rows from sharing the same cache lines.
-    buffer = np.empty((x.shape[1], min(len(rows), _ROWS_AT_ONCE) + 9))
+    # In blocks, because writing each column down all of x would miss the cache on every row.
     for first in range(0, len(rows), _ROWS_AT_ONCE):
         some = rows[first : first + _ROWS_AT_ONCE]
         unbroken = some[-1] - some[0] == len(some) - 1
         chosen = slice(some[0], some[-1] + 1) if unbroken else some
-        block, start = buffer[:, : len(some)], 0
+        block, start = x[first : first + len(some)].T, 0
         for one in cells:
             values, levels = one.values[chosen], one.feature.levels
             if levels is None:
@@ -101,7 +105,6 @@ def encode(coding: Coding, cells: Sequence[Cells], rows: Ints) -> Floats:
                 marks = np.arange(1, len(levels))[:, None]
                 block[start : start + len(marks)] = values == marks
                 start += len(marks)
-        x[first : first + len(some)] = block.T
         progress.report()
     return x
 
