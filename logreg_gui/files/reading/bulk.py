@@ -14,7 +14,7 @@ import pandas as pd
 from logreg_gui.core.arrays import Ints
 from logreg_gui.files.reading.cells import MISSING_MARKS, plain_number
 from logreg_gui.files.reading.options import WHITESPACE
-from logreg_gui.files.reading.records import has_padded_quote
+from logreg_gui.files.reading.records import COMMENT_START, has_padded_quote
 from logreg_gui.files.reading.table_builder import TableBuilder, columns_of
 
 # Before 3.1 the default parser could be wrong in the last digit; since then it is the only one.
@@ -23,7 +23,7 @@ _EXACT: dict[str, Any] = (
     if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
     else {}
 )
-_COMMENT_LINE = re.compile(rb"(?m)^# .*")
+_COMMENT_LINE = re.compile(rf"(?m)^{COMMENT_START}.*".encode())
 _EMPTY_LINES = re.compile(rb"\n\n+")
 
 
@@ -43,38 +43,43 @@ class BulkParser:
 
     def add(self, block: str, first_line: int) -> int | None:
         """Adds the block's rows and returns its number of lines, or declines with None."""
+        if self._as_text and has_padded_quote(block, self._separator):
+            return None
         data = block.encode(errors="replace")
-        if b"#" in data:
+        if any(sign in data for sign in (b"#", b"`", b"\x1a")):
             data = _COMMENT_LINE.sub(b"", data)
         ends = np.flatnonzero(np.frombuffer(data, dtype=np.uint8) == ord("\n"))
         lines = np.flatnonzero(np.diff(ends, prepend=-1) > 1) + first_line
         if len(lines) < len(ends):
             data = _EMPTY_LINES.sub(b"\n", data).lstrip(b"\n")
-        keep_padding = self._as_text and not has_padded_quote(block, self._separator)
-        frame = self._regular_frame(data, keep_padding)
+        frame = self._regular_frame(data)
         # Fewer rows than lines: a quoted cell holds a line break.
         if frame is None or len(frame) != len(lines):
             return None
         self._add_frame(frame, lines)
         return len(ends)
 
-    def _regular_frame(self, data: bytes, keep_padding: bool) -> pd.DataFrame | None:
-        frame = self._parse(data, keep_padding)
+    def _regular_frame(self, data: bytes) -> pd.DataFrame | None:
+        frame = self._parse(data)
         if frame is None or frame.shape[1] < self._width + self._marks_line_ends:
             return None
         # Words, true and false, infinity and huge integers are left to the column's builder.
-        unusual = {i for i in range(self._width) if not _is_usable(frame[i])}
+        unusual = {
+            i
+            for i in range(self._width)
+            if i not in self._text_columns and not _is_finite(frame[i])
+        }
         doubtful = self._may_have_short_row(frame, data)
         if unusual or (doubtful and not self._marks_line_ends):
             self._text_columns |= unusual
             self._marks_line_ends |= doubtful
-            return self._regular_frame(data, keep_padding)
+            return self._regular_frame(data)
         extra = frame.iloc[:, self._width : frame.shape[1] - self._marks_line_ends]
         if doubtful or extra.count().any() or self._has_empty_row(frame):
             return None
         return frame
 
-    def _parse(self, data: bytes, keep_padding: bool) -> pd.DataFrame | None:
+    def _parse(self, data: bytes) -> pd.DataFrame | None:
         if self._marks_line_ends:
             # With one more cell on every line, only a short row ends in a gap.
             data = data.replace(b"\n", f"{self._separator}0\n".encode())
@@ -84,10 +89,10 @@ class BulkParser:
                 sep=r"\s+" if self._separator == WHITESPACE else self._separator,
                 decimal=self._builder.decimal,
                 header=None,
-                dtype=dict.fromkeys(self._text_columns, "category"),
+                dtype=dict.fromkeys(self._text_columns, object),
                 na_values=[""] if self._as_text else list(MISSING_MARKS),
                 keep_default_na=False,
-                skipinitialspace=not keep_padding,
+                skipinitialspace=not self._as_text,
                 skip_blank_lines=False,
                 low_memory=False,
                 **_EXACT,
@@ -110,12 +115,15 @@ class BulkParser:
 
     def _has_empty_row(self, frame: pd.DataFrame) -> bool:
         empty = np.ones(len(frame), dtype=bool)
-        for position in range(self._width):
-            column = frame[position]
-            gaps = column.isna()
+        # Numbers first: they rule out nearly every row, and quickly.
+        for position in sorted(range(self._width), key=self._text_columns.__contains__):
+            cells = frame[position].to_numpy()
             if position in self._text_columns:
-                gaps |= column.isin([c for c in column.cat.categories.tolist() if c.isspace()])
-            empty &= gaps.to_numpy()
+                empty[empty] = [
+                    not isinstance(cell, str) or cell.isspace() for cell in cells[empty]
+                ]
+            else:
+                empty &= np.isnan(cells)
             if not empty.any():
                 return False
         return True
@@ -123,15 +131,13 @@ class BulkParser:
     def _add_frame(self, frame: pd.DataFrame, lines: Ints) -> None:
         self._builder.add_lines(lines)
         for position, builder in enumerate(self._builder.columns):
-            column = frame[position]
             if position in self._text_columns:
-                codes = np.asarray(column.cat.codes, dtype=np.int64)
-                builder.add_coded(column.cat.categories.tolist(), codes)
+                codes, distinct = pd.factorize(frame[position].to_numpy())
+                builder.add_coded(distinct.tolist(), codes)
             else:
-                builder.add_numbers(column.to_numpy(dtype=float))
+                builder.add_numbers(frame[position].to_numpy(dtype=float))
 
 
-def _is_usable(column: "pd.Series[Any]") -> bool:
-    if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.kind == "i":
-        return True
-    return column.dtype.kind == "f" and not np.isinf(column.to_numpy()).any()
+def _is_finite(column: "pd.Series[Any]") -> bool:
+    """Whether pandas read the column as numbers and gaps, with no infinity."""
+    return column.dtype.kind in "if" and not np.isinf(column.to_numpy()).any()

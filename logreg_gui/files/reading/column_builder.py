@@ -87,20 +87,19 @@ class ColumnBuilder:
         if not self.words:
             return Column(self.name, values), []
         row_words = self._row_words()
-        is_word = row_words >= 0
-        has_numbers = not np.isnan(values).all()
-        if not self._as_text and (found := self._words_as_numbers(has_numbers)):
+        is_number = ~np.isnan(values)
+        if not self._as_text and (found := self._words_as_numbers(bool(is_number.any()))):
+            is_word = row_words >= 0
             values[is_word] = np.array(found[0])[row_words[is_word]]
             return Column(self.name, values), found[1]
 
-        is_number = ~np.isnan(values)
         numbers, number_codes = np.unique(values[is_number], return_inverse=True)
         texts = list(self.words) if self._as_text else [self._level(word) for word in self.words]
         texts += map(number_text, numbers.tolist())
         levels = sorted(dict.fromkeys(texts))
         positions = dict(zip(levels, range(len(levels)), strict=True))
-        ranks = np.array([positions[text] for text in texts], dtype=float)
-        values[is_word] = ranks[row_words[is_word]]
+        ranks = np.array([positions[text] for text in texts] + [np.nan])
+        np.take(ranks, row_words, out=values, mode="wrap")
         values[is_number] = ranks[len(self.words) + number_codes]
         return Column(self.name, values, tuple(levels)), self._lookalike_notes(levels)
 

@@ -1,5 +1,6 @@
 """Where the table starts, how wide it is, and whether its first row holds names."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,6 +15,7 @@ from logreg_gui.files.reading.records import Record, ragged_row
 NO_ROWS = "There are no rows of data."
 _SKIP_ADVICE = "If it is not part of the table, give the number of lines to skip."
 _MOST_TITLES = 50
+_FRACTION_DIGITS = re.compile(r"0\d+")
 
 
 @dataclass(frozen=True)
@@ -160,9 +162,8 @@ class _Finder:
 
     def _names(self, header: Record, body: list[Record]) -> list[str]:
         cells = self._aligned(header)
-        first_column = [row.cells[0] for row in body if row.fits(self._width)]
         if not header.fits(self._width):
-            if len(header.cells) != self._width - 1 or not _are_row_names(first_column):
+            if len(header.cells) != self._width - 1 or not _starts_with_row_names(body):
                 count = len(header.cells)
                 raise InputError(
                     f"Line {header.line}: the header has {count} name{'s' * (count != 1)}, "
@@ -171,7 +172,7 @@ class _Finder:
             self._notes.append(
                 "The header is one name short, so the first column is taken for row names."
             )
-        if not cells[0] and ROW_NAMES not in cells and any(first_column):
+        if not cells[0] and ROW_NAMES not in cells and any(row.cells[0] for row in body):
             return [ROW_NAMES, *cells[1:]]
         return cells
 
@@ -201,10 +202,15 @@ def _counts_up(numbers: list[str], beside_words: bool) -> bool:
     return len(values) >= 3 and values[0] in ((0, 1) if beside_words else (0,))
 
 
-def _are_row_names(cells: list[str]) -> bool:
+def _starts_with_row_names(body: list[Record]) -> bool:
     """All different, and words or whole numbers: not measurements that lost their name."""
-    return len(set(cells)) == len(cells) and all(
-        cell.isdecimal() or not could_be_number(cell) for cell in cells
+    others = [cell for row in body for cell in row.cells[1:]]
+    # A decimal comma without quotes also makes one cell more: 1,05 becomes 1 and 05.
+    if not any("." in cell for cell in others) and any(map(_FRACTION_DIGITS.fullmatch, others)):
+        return False
+    names = [row.cells[0] for row in body]
+    return len(set(names)) == len(names) and all(
+        name.isdecimal() or not could_be_number(name) for name in names
     )
 
 

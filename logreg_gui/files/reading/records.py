@@ -10,7 +10,8 @@ from logreg_gui.core.errors import InputError
 from logreg_gui.files.reading.options import WHITESPACE
 
 # Also the fence around a table copied from a chat, and the end mark of old Windows programs.
-_COMMENT = re.compile(r" *(?:# |```|\x1a\s*$)")
+COMMENT_START = r" *(?:# |```|\x1a$)"
+_COMMENT = re.compile(COMMENT_START)
 _HEAD_ROWS = 200
 _HEAD_CELLS = 20_000
 _FEWEST_HEAD_ROWS = 10

@@ -12,6 +12,7 @@ from logreg_gui.files.reading.records import is_comment, split_unquoted
 _MARKS = ("\t", ";", ",", "|", "，")
 _QUOTED_CELL = re.compile(r'(?<![^\s,;|，])"(?:[^"]|"")*+"')
 _SAMPLE_LINES = 40
+_SAMPLE_CHARACTERS = 10_000
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,8 @@ def _best(splits: list[_Split], lines: list[str]) -> _Split:
     if len(tied) > 1:
         import clevercsv
 
-        dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=list(tied))
+        sample = "\n".join(lines).replace("\0", "")[:_SAMPLE_CHARACTERS]
+        dialect = clevercsv.Detector().detect(sample, delimiters=list(tied))
         if dialect and dialect.delimiter in tied:
             return tied[dialect.delimiter]
     return next(iter(tied.values()))

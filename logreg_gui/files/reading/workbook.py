@@ -82,8 +82,8 @@ def _damage_reported() -> Iterator[None]:
     # A panic in the library's Rust code is not an `Exception`.
     except BaseException as error:
         raise InputError(
-            "This is not a workbook that can be read: it is damaged, has a password, "
-            f"or is another kind of archive ({error})."
+            "The workbook cannot be read. It may be damaged, too large, protected by a password "
+            f"or another kind of archive ({error})."
         ) from None
 
 
