@@ -37,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         # Files report their own faults, so this is standard output: full, or closed by `head`.
         if not isinstance(error, BrokenPipeError):
-            tell(f"logreg: {error}")
+            tell(f"logreg: {error}.")
         # Python would fail again when it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

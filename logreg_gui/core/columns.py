@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from logreg_gui.core.cell_text import canonical, places, quoted_list
+from logreg_gui.core.cell_text import canonical, counted, places, quoted_list
 from logreg_gui.core.column_kinds import (
     FEW_ROWS,
     few_values,
@@ -61,7 +61,9 @@ def choose_columns(
         table.column(name)
     if len(table.columns) < 2:
         raise InputError("The table needs at least two columns: a feature and a label.")
-    outcome = _find_label(table, features or ()) if label is None else table.column(label)
+    if label is None:
+        label = _find_label(table, features or (), [*(positive or ()), *(negative or ())]).name
+    outcome = table.column(label)
     positive, negative = choose_classes(outcome, positive, negative)
     notes: tuple[str, ...] = ()
     if features is None:
@@ -104,7 +106,7 @@ def choose_classes(
     return yes or rest, no or rest
 
 
-def _find_label(table: Table, features: Sequence[str]) -> Column:
+def _find_label(table: Table, features: Sequence[str], classes: Sequence[str]) -> Column:
     last = table.columns[-1]
     last_values = None if last.name in features else few_values(last, 2)
     if last_values is not None and len(last_values) == 2:
@@ -119,8 +121,18 @@ def _find_label(table: Table, features: Sequence[str]) -> Column:
     if outcomes:
         names = quoted_list([column.name for column in outcomes])
         raise ChoiceNeeded(f"Choose the label column: it could be any of {names}.")
+    values = label_values(last)
+    # To name values of the last column as classes is to choose it.
+    if classes and last.name not in features and set(map(canonical, classes)) <= set(values):
+        return last
+    examples = f" ({quoted_list(values)})" if 0 < len(values) <= _MOST_SPELLINGS else ""
+    state = (
+        "is a feature"
+        if last.name in features
+        else f"has {counted(len(values), 'value')}{examples}"
+    )
     raise ChoiceNeeded(
-        f"Choose the label column: the last one, “{last.name}”, is not a label with two values, "
+        f"Choose the label column: the last one, “{last.name}”, {state}, "
         "and no other reads as an outcome (0/1, ±1, yes/no, true/false). "
         f"The columns are {quoted_list(table.names)}."
     )

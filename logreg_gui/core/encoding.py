@@ -80,7 +80,7 @@ def classes_in(label: Column, positive: Sequence[str], negative: Sequence[str]) 
     if label.levels is None and len(positive) == len(negative) == 1:
         # The usual label needs two comparisons, not a search.
         yes, no = (label.values == _exact_number(side[0]) for side in (positive, negative))
-        classes = yes.astype(float)
+        classes: Floats = yes.astype(float)
         classes[~(yes | no)] = np.nan
         return classes
     position = positions_in(label, (*positive, *negative))

@@ -64,6 +64,8 @@ def prepare(table: Table, columns: Columns, holdout: Holdout = _NO_HOLDOUT) -> D
         test = _separate_test_rows(holdout.table, columns, coding, notes)
     elif held.any():
         test = _test_rows(table, coding, cells, y, held, notes)
+    elif holdout.fraction and len(train):
+        notes.append("There are too few rows to hold any back for testing.")
     return Dataset(coding, train, test, tuple(notes))
 
 

@@ -65,7 +65,7 @@ def test_more_than_two_values_need_a_choice_and_the_other_side_takes_the_rest():
     assert label_values(table.column("grade")) == ("2", "3", "10")
     with pytest.raises(ChoiceNeeded, match="3 values: “2”, “3” and “10”"):
         choose_columns(table, label="grade")
-    assert choose_columns(table, label="grade", positive=["10.0"])[0].negative == ("2", "3")
+    assert choose_columns(table, positive=["10.0"])[0].negative == ("2", "3")
     assert choose_columns(table, label="grade", negative=["2"])[0].positive == ("3", "10")
 
 

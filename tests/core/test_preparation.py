@@ -97,6 +97,7 @@ def test_every_class_keeps_a_training_row(count):
     data = prepare(table, replace(POINTS, fill_missing=True), Holdout(0.9))
     assert data.train.x.shape == (count, 2)
     assert data.test is None
+    assert any("too few rows" in note for note in data.notes) == (count > 0)
 
 
 def test_a_test_table_is_matched_by_name():

@@ -45,3 +45,9 @@ def test_a_harmful_target_is_refused(tmp_path, name, why):
     (tmp_path / "in.csv").write_text("x1\n0\n")
     with pytest.raises(InputError, match=why):
         score_file(MODEL, tmp_path / "in.csv", tmp_path / name)
+
+
+def test_a_long_file_keeps_its_spelling_too(tmp_path):
+    lines = [f"{i:06},{i % 7}.50" for i in range(100_000)]
+    rows, _ = scored(tmp_path, "\n".join(["code,x1", *lines]))
+    assert [",".join(row[:2]) for row in rows[1:]] == lines
