@@ -48,16 +48,18 @@ class BulkParser:
         data = block.encode(errors="replace")
         if any(sign in data for sign in (b"#", b"`", b"\x1a")):
             data = _COMMENT_LINE.sub(b"", data)
-        ends = np.flatnonzero(np.frombuffer(data, dtype=np.uint8) == ord("\n"))
-        lines = np.flatnonzero(np.diff(ends, prepend=-1) > 1) + first_line
-        if len(lines) < len(ends):
+        is_end = np.frombuffer(data, dtype=np.uint8) == ord("\n")
+        count = int(np.count_nonzero(is_end))
+        lines = np.arange(first_line, first_line + count)
+        if is_end[0] or (is_end[1:] & is_end[:-1]).any():
+            lines = lines[np.diff(np.flatnonzero(is_end), prepend=-1) > 1]
             data = _EMPTY_LINES.sub(b"\n", data).lstrip(b"\n")
         frame = self._regular_frame(data)
         # Fewer rows than lines: a quoted cell holds a line break.
         if frame is None or len(frame) != len(lines):
             return None
         self._add_frame(frame, lines)
-        return len(ends)
+        return count
 
     def _regular_frame(self, data: bytes) -> pd.DataFrame | None:
         frame = self._parse(data)

@@ -44,6 +44,8 @@ def plain_number(text: str, decimal: str) -> float | None:
 
 def number(text: str, decimal: str) -> float | None:
     """Also with thousands marks, a typographic minus or full-width characters."""
+    if text[:1].isalpha():
+        return None
     if not text.isascii():
         text = text.translate(_TO_ASCII)
     if grouped := _GROUPED[decimal].fullmatch(text):

@@ -22,13 +22,15 @@ _MOST_COMPARED_LEVELS = 50
 
 
 class ColumnBuilder:
-    """Plain numbers are stored at once. Any other cell waits, as a word, for `finish`."""
+    """Numbers are stored at once. Any other cell waits, as a word, for `finish`."""
 
-    def __init__(self, name: str, decimal: str, as_text: bool) -> None:
+    def __init__(self, name: str, decimal: str, decimal_is_known: bool, as_text: bool) -> None:
         self.name = name
         self.words: dict[str, int] = {}
         """Each with its position in this dictionary."""
         self._decimal = decimal
+        # While the mark is only assumed, 1,234 must wait to be judged with the whole table.
+        self._number = number if decimal_is_known else plain_number
         self._as_text = as_text
         self._numbers: list[Floats] = []
         self._word_numbers: dict[int, Ints] = {}
@@ -51,7 +53,7 @@ class ColumnBuilder:
                 cell = cell.strip()
                 if cell in MISSING_MARKS:
                     continue
-                if (value := plain_number(cell, self._decimal)) is not None:
+                if (value := self._number(cell, self._decimal)) is not None:
                     numbers[position] = value
                     continue
             if cell:
@@ -112,7 +114,7 @@ class ColumnBuilder:
         )
 
     def _level(self, word: str) -> str:
-        if not word[0].isalpha() and (value := number(word, self._decimal)) is not None:
+        if (value := number(word, self._decimal)) is not None:
             return number_text(value)
         # What looks the same is one level, however its accents and spaces are stored.
         return unicodedata.normalize("NFC", word).replace("\u00a0", " ")

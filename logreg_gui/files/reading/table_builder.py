@@ -43,7 +43,10 @@ class TableBuilder:
         seen_decimal = seen_decimal or request.late_decimal
         self.request = request
         self.decimal = request.options.decimal or seen_decimal or "."
-        self.columns = [ColumnBuilder(name, self.decimal, request.as_text) for name in layout.names]
+        is_known = bool(request.options.decimal or seen_decimal)
+        self.columns = [
+            ColumnBuilder(name, self.decimal, is_known, request.as_text) for name in layout.names
+        ]
         self.layout = layout
         self._seen_decimal = seen_decimal
         self._lines: list[Ints] = []
