@@ -39,7 +39,7 @@ def describe_ending(status: Status, steps: int) -> str:
     count = f"{steps:,} step{'' if steps == 1 else 's'}"
     return {
         Status.CONVERGED: f"Converged in {count}",
-        Status.STEP_LIMIT: f"Stopped short of the optimum after {count}",
+        Status.STEP_LIMIT: f"Reached the limit of {count}",
         Status.SEPARABLE: f"Separable classes, so no single best model; stopped after {count}",
         Status.DIVERGED: f"Diverged after {count}: the rate is too high",
         Status.STOPPED: f"Stopped unfinished after {count}",

@@ -29,10 +29,10 @@ class Curvature:
     def solve(self, gradient: Floats) -> Floats:
         """H⁻¹·gradient, with no move along a direction that has neither curvature nor slope."""
         if not self.singular:
-            return self._back_substitute(self._factor, gradient)[0]
+            return np.asarray(self._back_substitute(self._factor, gradient)[0])
         slopes = self._axes.T @ (gradient / self._unit)
         slopes[(self._bends < self._floor) & (np.abs(slopes) < _GRADIENT_NOISE)] = 0
-        return self._axes @ (slopes / np.maximum(self._bends, self._floor)) / self._unit
+        return np.asarray(self._axes @ (slopes / np.maximum(self._bends, self._floor)) / self._unit)
 
     def flat_directions(self) -> Floats:
         """Orthonormal columns along which the cost does not bend."""

@@ -45,7 +45,7 @@ class Model:
 
 def sigmoid(z: Floats) -> Floats:
     with np.errstate(over="ignore"):
-        return 1 / (1 + np.exp(-z))
+        return np.asarray(1 / (1 + np.exp(-z)))
 
 
 def logit(p: float) -> float:

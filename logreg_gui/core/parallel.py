@@ -12,7 +12,7 @@ from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.kernels import BLOCK
 
-Part = TypeVar("Part", Floats, None)
+Part = TypeVar("Part", bound=Floats | None)
 
 SMALL_WORK = 600_000
 """Below this many multiplications, waking a thread costs more than it saves."""

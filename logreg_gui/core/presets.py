@@ -1,8 +1,8 @@
 """The three solvers of Harrington's *Machine Learning in Action*, as ordinary settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from logreg_gui.core.settings import SolverSettings
+from logreg_gui.core.settings import ModelSettings, SolverSettings
 
 
 @dataclass(frozen=True)
@@ -25,3 +25,9 @@ PRESETS = {
         SolverSettings("sgd", rate=4.0, epochs=150, init="ones", schedule="book"),
     ),
 }
+
+
+def preset_for(model: ModelSettings, solver: SolverSettings) -> str | None:
+    """The preset that these settings amount to, whatever the seed."""
+    settings = replace(solver, seed=0), model.scale
+    return next((name for name, p in PRESETS.items() if (p.solver, p.scale) == settings), None)

@@ -6,6 +6,7 @@ terms. The *solver's* θ is the standard one when scaling is on, and the model's
 
 from dataclasses import replace
 from functools import cached_property
+from threading import Lock
 
 import numpy as np
 
@@ -31,12 +32,18 @@ class Problem:
         self.constant = deviation == 0
         self.spread = deviation + self.constant
         self.standard = self._penalised(design, None if settings.scale else self.spread)
-        self._optimum: Optimum | None = None
+        self.known_optimum: Optimum | None = None
+        """None until `optimum` has been asked for."""
+        self._lock = Lock()
 
     @property
     def terms(self) -> int:
         """The number of parameters, with the intercept."""
         return self.standard.terms
+
+    @cached_property
+    def parameter_names(self) -> tuple[str, ...]:
+        return ("intercept", *self.basis.names)
 
     @cached_property
     def objective(self) -> Objective:
@@ -55,9 +62,9 @@ class Problem:
     @property
     def optimum(self) -> Optimum:
         # Not a cached_property: in Python 3.11 that holds one lock for all problems.
-        if self._optimum is None:
-            self._optimum = find_optimum(self.standard)
-        return self._optimum
+        with self._lock:
+            self.known_optimum = self.known_optimum or find_optimum(self.standard)
+            return self.known_optimum
 
     def to_standard(self, theta: Floats) -> Floats:
         return theta if self.settings.scale else self._standardised(theta)
@@ -110,7 +117,7 @@ def check_trainable(data: Dataset, settings: ModelSettings) -> None:
     rows = len(data.train)
     if rows == 0:
         raise InputError("There are no points yet. Training needs at least one of each class.")
-    ones = np.count_nonzero(data.train.y)
+    ones = int(np.count_nonzero(data.train.y))
     if ones in (0, rows):
         present, absent = (data.coding.class_name(label) for label in (ones > 0, ones == 0))
         raise InputError(

@@ -1,9 +1,12 @@
 """Stepping a solver to its ending: the one loop behind the window, the command line and the API."""
 
+import copy
 import math
+from dataclasses import replace
 
 import numpy as np
 
+from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.endings import arrival
 from logreg_gui.core.problem import Problem
@@ -36,6 +39,7 @@ class Runner:
         solver.theta(self.state)[:] = starting_theta(problem, settings) if theta is None else theta
         solver.begin(self.state)
         self._start = self.state.copy()
+        self._steps_in_a_slice = max(1, _WORK_IN_A_SLICE // solver.step_work)
         self._judges_itself = isinstance(solver, Newton)
         # Stochastic solvers are checked after whole epochs, and not after every tiny one.
         epoch = solver.steps_per_epoch
@@ -56,7 +60,7 @@ class Runner:
         units = step // self._check_unit
         gap = stride_at(units, 2 * _CHECKS_PER_DOUBLING)
         check = min((units // gap + 1) * gap * self._check_unit, self.limit)
-        stop = min(stop, check, step + max(1, _WORK_IN_A_SLICE // solver.step_work))
+        stop = min(stop, check, step + self._steps_in_a_slice)
         stride = _NEVER
         if dense:
             stride = stride_at(step, dense)
@@ -74,6 +78,26 @@ class Runner:
         self.state, self.status = state, status
         return records
 
+    def resumed(self, state: Floats) -> "Runner":
+        """A runner at a state of the same run, which another thread can use."""
+        twin = copy.copy(self)
+        settings = replace(self.solver.settings, rate=self.solver.rate)
+        twin.solver = type(self.solver)(self.problem, settings)
+        twin.state, twin.status = state.copy(), None
+        return twin
+
+    def replay(self, stop: int) -> Floats:
+        """Go to step `stop`, or as near as θ stays finite, with no regard for endings."""
+        state, no_records = self.state.copy(), np.empty((0, len(self.state)))
+        for first in range(self.step, stop, self._steps_in_a_slice):
+            progress.report()
+            self.solver.advance(
+                state, min(first + self._steps_in_a_slice, stop), _NEVER, no_records
+            )
+        self.solver.fill_costs(state[None])
+        self.state = state
+        return state
+
     def _ending(self, state: Floats, stop: int, checking: bool) -> Status | None:
         own = self.solver.own_ending(state)
         if own is Status.CONVERGED or own is Status.SEPARABLE:
@@ -86,9 +110,9 @@ class Runner:
                 return Status.DIVERGED
             # The yardstick takes about as long as this many passes: wait until they are spent.
             worth_judging = stop >= self.problem.terms // 8 * self.solver.steps_per_epoch
-            if worth_judging or out_of_steps:
-                if arrived := arrival(self.problem, self.solver.theta(state)):
-                    return arrived
+            judged = worth_judging or out_of_steps
+            if judged and (arrived := arrival(self.problem, self.solver.theta(state))):
+                return arrived
         if not out_of_steps:
             return None
         return Status.STEP_LIMIT if self.problem.optimum.separable is None else Status.SEPARABLE

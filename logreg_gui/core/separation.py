@@ -3,6 +3,8 @@
 If there are any, the unpenalised cost has no minimum: scaling that boundary up always lowers it.
 """
 
+from typing import Any
+
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Mask
@@ -15,7 +17,7 @@ _ROUNDING = 1e-9
 def separable_rows(objective: Objective, theta: Floats) -> Mask:
     """`theta` must be where the cost has stopped falling."""
     margins = objective.margins(theta)
-    separable = margins > 0
+    separable: Mask = margins > 0
     if separable.all():
         return separable
     # A row that still has loss here cannot be helped, so a separating direction leaves its
@@ -24,7 +26,7 @@ def separable_rows(objective: Objective, theta: Floats) -> Mask:
     effects = free.T @ objective.design
     sizes = np.linalg.norm(effects, axis=0)
     lengths = np.sqrt(np.einsum("ij,ij->j", objective.design, objective.design))
-    separable = (margins >= _CONTESTED_MARGIN) & (sizes > _ROUNDING * lengths)
+    separable[:] = (margins >= _CONTESTED_MARGIN) & (sizes > _ROUNDING * lengths)
     directions = (effects[:, separable] / sizes[separable]).T
     if not (directions @ (free.T @ theta) > _ROUNDING * np.linalg.norm(theta)).all():
         separable[separable] = _can_be_positive(directions)
@@ -43,9 +45,10 @@ def _can_be_positive(rows: Floats) -> Mask:
 
     distinct, position = np.unique(rows.round(12), axis=0, return_inverse=True)
     count, width = distinct.shape
+    constraints: Any = sparse.hstack([sparse.csr_array(-distinct), sparse.eye_array(count)])
     answer = linprog(
         np.concatenate([np.zeros(width), -np.ones(count)]),
-        A_ub=sparse.hstack([sparse.csr_array(-distinct), sparse.eye_array(count)]),
+        A_ub=constraints,
         b_ub=np.zeros(count),
         bounds=[(-1e7, 1e7)] * width + [(0, 1)] * count,
     )

@@ -106,7 +106,7 @@ def test_awkward_data_ends_without_warnings(solver, scale, init):
     cases = [
         ([[1, 1], [1, 1]], [0, 1]),
         ([0, 1], [0, 1]),
-        overlapping(rows=5, features=12),
+        (overlapping(rows=5, features=12)[0], [0, 1, 0, 1, 1]),
         (x * 1e150, y),
         (x * 1e-150, y),
         (x + 1e9, y),

@@ -95,7 +95,7 @@ def term_sizes(problem: Problem) -> Floats:
 def row_curvature(problem: Problem) -> float:
     """L for an average row on its own."""
     with np.errstate(over="ignore"):
-        squares = np.sum(term_sizes(problem) ** 2, keepdims=True)
+        squares = np.array([np.sum(term_sizes(problem) ** 2)])
     return float(_finite(squares)[0] / 4 + problem.objective.l2[-1])
 
 

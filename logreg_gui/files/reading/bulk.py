@@ -17,12 +17,6 @@ from logreg_gui.files.reading.options import WHITESPACE
 from logreg_gui.files.reading.records import COMMENT_START, has_padded_quote
 from logreg_gui.files.reading.table_builder import TableBuilder, columns_of
 
-# Before 3.1 the default parser could be wrong in the last digit; since then it is the only one.
-_EXACT: dict[str, Any] = (
-    {"float_precision": "round_trip"}
-    if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
-    else {}
-)
 _COMMENT_LINE = re.compile(rf"(?m)^{COMMENT_START}.*".encode())
 _EMPTY_LINES = re.compile(rb"\n\n+")
 
@@ -97,7 +91,6 @@ class BulkParser:
                 skipinitialspace=not self._as_text,
                 skip_blank_lines=False,
                 low_memory=False,
-                **_EXACT,
             )
         except (ValueError, OverflowError):
             return None

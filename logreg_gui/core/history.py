@@ -1,0 +1,52 @@
+"""The runs that are kept for comparison, within a fixed amount of memory."""
+
+import numpy as np
+
+from logreg_gui.core.dataset import Rows
+from logreg_gui.core.leg import Leg
+from logreg_gui.core.run import Run
+
+MAX_RUNS = 10
+MAX_BYTES = 256 << 20
+MAX_LEGS = 500
+
+
+def trim(runs: list[Run], in_use: list[Run]) -> bool:
+    """Forget the oldest runs, hidden ones first, then the oldest legs. True if any went."""
+    trimmed = False
+    while True:
+        spare = sorted((run for run in runs if run not in in_use), key=lambda run: run.shown)
+        longest = max(runs, key=lambda run: len(run.legs), default=None)
+        too_big = history_bytes(runs, in_use) > MAX_BYTES
+        if spare and (too_big or len(runs) > MAX_RUNS):
+            runs.remove(spare[0])
+        elif longest and len(longest.legs) > (1 if too_big else MAX_LEGS):
+            longest.forget_first_leg()
+        else:
+            return trimmed
+        trimmed = True
+
+
+def history_bytes(runs: list[Run], in_use: list[Run]) -> int:
+    """The records, and the earlier versions of the data that only history still holds."""
+    legs = [leg for run in runs for leg in run.legs]
+    old_problems = {leg.problem for leg in legs} - {run.leg.problem for run in in_use}
+    # A problem holds its inputs and, with scaling off or a stochastic solver, more than one design.
+    old_data = sum(p.data.train.x.nbytes + 2 * p.standard.design.nbytes for p in old_problems)
+    return sum(leg.trace.nbytes for leg in legs) + old_data
+
+
+def difference(one: Leg, other: Leg) -> str | None:
+    """Why the costs of two legs cannot be compared, if they cannot."""
+    if not _same_rows(one.problem.data.train, other.problem.data.train):
+        return "other data"
+    a, b = one.problem.settings, other.problem.settings
+    if (a.l1, a.l2) != (b.l1, b.l2) or (a.penalised and a.scale != b.scale):
+        return "other penalty"
+    return None
+
+
+def _same_rows(a: Rows, b: Rows) -> bool:
+    # Undo rebuilds equal rows. Comparing large ones would stall the window, so they must be one.
+    small = a.x.size < 200_000
+    return a is b or (small and np.array_equal(a.x, b.x) and np.array_equal(a.y, b.y))

@@ -1,0 +1,28 @@
+"""How the work is looked at. Saved with a project, but not part of undo."""
+
+from dataclasses import dataclass
+
+Extent = tuple[float, float, float, float]
+"""Left, right, bottom, top."""
+
+
+@dataclass(frozen=True)
+class View:
+    extent: Extent | None = None
+    """The part of the canvas in sight; None fits the data."""
+    axes: tuple[str, str] | None = None
+    """The inputs on the canvas's axes; None takes the first two numbers."""
+    along_score: bool = False
+    shading: bool = True
+    mistakes: bool = True
+    trail: bool = False
+    best: bool = False
+    log_cost: bool = False
+    log_steps: bool = True
+    by_epoch: bool = False
+    surface_axes: tuple[int, int] | None = None
+    """Positions in θ; None takes the first two weights."""
+    tab: str = "weights"
+    """The open tab under the cost curve."""
+    speed: float | None = None
+    """Steps a second; None starts slowly and speeds up, and 0 is flat out."""

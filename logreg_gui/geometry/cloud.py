@@ -1,0 +1,105 @@
+"""The training and test rows as points on the canvas."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats, Ints, Mask
+from logreg_gui.core.dataset import Dataset
+from logreg_gui.core.view import Extent
+from logreg_gui.geometry.density import MOST_POINTS, Density, density, inside
+from logreg_gui.geometry.extents import around, span
+from logreg_gui.geometry.projection import Kind, Projection
+
+PROBABILITY_RANGE = (-0.12, 1.12)
+SCORE_SAMPLE = 2000
+_CROWDED = 150
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    x: Floats
+    y: Floats
+    classes: Floats
+    index: Ints
+    """Among the training rows followed by the test rows."""
+    source: Ints
+    """The row of the table, or −1 for one of a separate test table."""
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def __getitem__(self, pick: Ints | Mask | slice) -> "Points":
+        return Points(
+            self.x[pick], self.y[pick], self.classes[pick], self.index[pick], self.source[pick]
+        )
+
+    def among(self, rows: Ints) -> "Points":
+        """Those that are one of these ascending rows of the table."""
+        if not len(rows):
+            return self[:0]
+        return self[rows[np.searchsorted(rows, self.source).clip(max=len(rows) - 1)] == self.source]
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    data: Dataset
+    projection: Projection
+    points: Points
+    """Along the score, a sample, whose x is set for each frame."""
+    bounds: Extent
+    anchor: Floats
+    """Where a slice holds the other inputs: at their training means."""
+
+    def inputs_at(self, x: float, y: float) -> Floats:
+        """The row of inputs that a place on the canvas stands for."""
+        inputs, axes = self.anchor.copy(), list(self.projection.axes)
+        inputs[axes] = (x, y)[: len(axes)]
+        return inputs[None]
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """The part of a cloud that is in view: single points, or else their density."""
+
+    cloud: Cloud
+    points: Points
+    density: Density | None = None
+
+
+def cloud_of(data: Dataset, projection: Projection, test_is_separate: bool) -> Cloud:
+    parts = [data.train, data.test] if data.test else [data.train]
+    classes = np.concatenate([part.y for part in parts])
+    source = np.concatenate([part.source for part in parts])
+    if test_is_separate:
+        source[len(data.train) :] = -1
+    index = np.arange(len(classes))
+    on_axes = [np.concatenate([part.x[:, axis] for part in parts]) for axis in projection.axes]
+    across = on_axes[0] if on_axes else np.zeros(len(classes))
+    up = on_axes[1] if projection.kind is Kind.PLANE else _spread_out(classes)
+    points = Points(across, up, classes, index, source)
+    bounds = (
+        around(across, up) if projection.kind is Kind.PLANE else (*span(across), *PROBABILITY_RANGE)
+    )
+    if projection.kind is Kind.SCORE and len(points) > SCORE_SAMPLE:
+        points = points[np.sort(np.random.default_rng(0).choice(len(points), SCORE_SAMPLE, False))]
+    is_slice = len(data.train) > 0 and data.train.x.shape[1] > len(projection.axes) > 0
+    anchor = data.train.x.mean(axis=0) if is_slice else np.zeros(data.train.x.shape[1])
+    return Cloud(data, projection, points, bounds, anchor)
+
+
+def sight_of(cloud: Cloud, extent: Extent) -> Sight:
+    points = cloud.points
+    if len(points) <= MOST_POINTS:
+        return Sight(cloud, points)
+    rows = inside(points.x, points.y, extent)
+    if len(rows) <= MOST_POINTS:
+        return Sight(cloud, points[rows])
+    return Sight(cloud, points[:0], density(points.x, points.y, points.classes, extent))
+
+
+def _spread_out(classes: Floats) -> Floats:
+    """Heights of 0 and 1, scattered a little where many points would hide each other."""
+    if len(classes) <= _CROWDED:
+        return classes
+    return classes + np.random.default_rng(0).uniform(-0.06, 0.06, len(classes))
