@@ -1,0 +1,116 @@
+"""What is worked out about the frame in sight: its scores, the optimum and the advice."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from logreg_gui.app.jobs import Jobs
+from logreg_gui.app.timeline import Timeline
+from logreg_gui.app.trainer import Trainer
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.diagnosis import diagnose
+from logreg_gui.core.diagnosis.advice import Advice
+from logreg_gui.core.leg import Leg
+from logreg_gui.core.metrics import Confusion, confusion
+from logreg_gui.core.optimum import Optimum
+from logreg_gui.core.problem import Problem
+from logreg_gui.core.run import Frame
+
+_QUICK_CELLS = 300_000
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    frame: Frame
+    z: Floats
+    confusion: Confusion
+    test_z: Floats | None
+    test_confusion: Confusion | None
+
+
+def score(frame: Frame) -> Scored:
+    model, train, test = frame.model, frame.data.train, frame.data.test
+    z = model.scores(train.x)
+    if not test:
+        return Scored(frame, z, confusion(z, train.y, model.cut), None, None)
+    test_z = model.scores(test.x)
+    return Scored(
+        frame, z, confusion(z, train.y, model.cut), test_z, confusion(test_z, test.y, model.cut)
+    )
+
+
+def is_quick(frame: Frame) -> bool:
+    """Whether a pass over the frame's rows fits into a frame of the screen."""
+    return (len(frame.data.train) + len(frame.data.test or ())) * frame.problem.terms < _QUICK_CELLS
+
+
+class Analysis(QObject):
+    """On large data each of these may lag behind the cursor, but never belongs to another run."""
+
+    scoredChanged = Signal()
+    optimumChanged = Signal()
+    adviceChanged = Signal()
+
+    def __init__(self, jobs: Jobs, timeline: Timeline, trainer: Trainer) -> None:
+        super().__init__()
+        self._jobs, self._timeline, self._trainer = jobs, timeline, trainer
+        self.scored: Scored | None = None
+        self.optimum: Optimum | None = None
+        """For the problem of the frame in sight."""
+        self.advice: Advice | None = None
+        """About the current run's last step."""
+        self._problem: Problem | None = None
+        self._diagnosed: tuple[Leg, int, object] | None = None
+        timeline.frameChanged.connect(self._follow_frame)
+        timeline.runsChanged.connect(self._follow_run)
+        trainer.stateChanged.connect(self._follow_run)
+
+    def _follow_frame(self) -> None:
+        frame = self._timeline.frame
+        problem = frame.problem if frame else None
+        if problem is not self._problem:
+            self._problem = problem
+            self._jobs.cancel("optimum")
+            self._jobs.cancel("scores")
+            self.optimum = problem.known_optimum if problem else None
+            if problem and not self.optimum:
+                self._jobs.start("optimum", lambda: problem.optimum, self._take_optimum)
+            self.optimumChanged.emit()
+        if self.scored and not (frame and frame.leg is self.scored.frame.leg):
+            self._jobs.cancel("scores")
+            self._take_scores(None)
+        if frame:
+            self._jobs.start(
+                "scores",
+                lambda: score(frame),
+                self._take_scores,
+                inline=is_quick(frame),
+                patient=True,
+            )
+
+    def _follow_run(self) -> None:
+        run, trainer = self._timeline.run, self._trainer
+        at_rest = not (trainer.preparing or trainer.player.training)
+        worth_it = run and at_rest and run.leg.last_step + bool(run.status) > 0
+        subject = (run.leg, run.last_step, run.status) if run and worth_it else None
+        if subject == self._diagnosed:
+            return
+        self._diagnosed = subject
+        self._jobs.cancel("advice")
+        self._take_advice(None)
+        if run and subject and not run.leg.settings.only_rows:
+            last = run.recorded_frame(run.last_step)
+            self._jobs.start("advice", lambda: diagnose(last), self._take_advice)
+
+    def _take_scores(self, scored: Scored | None) -> None:
+        self.scored = scored
+        self.scoredChanged.emit()
+
+    def _take_optimum(self, optimum: Optimum) -> None:
+        self.optimum = optimum
+        self.optimumChanged.emit()
+
+    def _take_advice(self, advice: Advice | None) -> None:
+        if advice != self.advice:
+            self.advice = advice
+            self.adviceChanged.emit()

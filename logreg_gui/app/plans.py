@@ -1,0 +1,79 @@
+"""Descriptions of runs to start: a name, the settings and where the weights begin."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from logreg_gui.app.prepared import Prepared
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.document import Document
+from logreg_gui.core.errors import InputError
+from logreg_gui.core.leg import Leg
+from logreg_gui.core.model import Model
+from logreg_gui.core.presets import PRESETS, preset_for
+from logreg_gui.core.problem import Problem
+from logreg_gui.core.settings import ModelSettings, SolverSettings
+from logreg_gui.core.solvers.catalogue import SOLVERS, build_solver
+
+_SWEEP = (0.01, 0.1, 1, 10, 100)
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    name: str
+    model: ModelSettings
+    solver: SolverSettings
+    start: Model | tuple[Problem, Floats] | None = None
+    """Weights in any terms, or θ of a problem; None for the settings' own start."""
+
+    def build(self, prepared: Prepared) -> Leg:
+        problem, start = prepared.problem(self.model), self.start
+        if isinstance(start, tuple) and start[0] is problem:
+            return Leg(problem, self.solver, start[1])
+        model = start[0].model(start[1]) if isinstance(start, tuple) else start
+        return Leg(problem, self.solver, problem.theta(model) if model else None)
+
+
+Planner = Callable[[Prepared, Document], list[Plan]]
+
+
+def from_settings(document: Document) -> Plan:
+    preset = preset_for(document.model, document.solver)
+    name = PRESETS[preset].title if preset else SOLVERS[document.solver.solver].title
+    if not preset and document.solver.rate and "rate" in SOLVERS[document.solver.solver].settings:
+        name += f", rate {document.solver.rate:g}"
+    if document.model.degree > 1:
+        name += f", degree {document.model.degree}"
+    return Plan(name, document.model, document.solver)
+
+
+def textbook_race(prepared: Prepared, document: Document) -> list[Plan]:
+    return [
+        Plan(
+            preset.title,
+            replace(document.model, scale=preset.scale),
+            replace(preset.solver, seed=document.solver.seed),
+        )
+        for preset in PRESETS.values()
+    ]
+
+
+def rate_sweep(prepared: Prepared, document: Document) -> list[Plan]:
+    """The present rate first, then others from a hundredth of it to a hundred times."""
+    solver = build_solver(prepared.problem(document.model), document.solver)
+    if solver.rate is None:
+        title = SOLVERS[document.solver.solver].title
+        raise InputError(f"{title} has no rate to sweep. Choose a solver that has one.")
+    settings = document.solver
+    if settings.steps is None and settings.epochs is None:
+        settings = replace(settings, steps=min(solver.default_steps, 1000))
+    rates = [float(f"{solver.rate * f:.2g}") for f in sorted(_SWEEP, key=lambda f: f != 1)]
+    return [Plan(f"Rate {rate:g}", document.model, replace(settings, rate=rate)) for rate in rates]
+
+
+def online(document: Document, rows: tuple[int, ...], start: Model | None) -> Plan:
+    """One stochastic update for each of these training rows."""
+    rate = document.solver.rate if document.solver.solver == "sgd" else None
+    settings = SolverSettings(
+        "sgd", rate, steps=len(rows), init="zeros", schedule="constant", only_rows=rows
+    )
+    return Plan("Online", document.model, settings, start)

@@ -1,0 +1,97 @@
+"""Moving the cursor in time, with the worker computing the steps that are not recorded yet."""
+
+import time
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from logreg_gui.app.pace import steps_per_second
+from logreg_gui.app.timeline import Timeline
+from logreg_gui.app.worker import Worker
+from logreg_gui.core.run import Run
+from logreg_gui.core.settings import MAX_STEPS
+
+_LONGEST_TICK = 0.1
+_HEAD_START = 60
+"""After a live edit the pace drops back only to that of this step, so the boundary keeps up."""
+
+
+class Player(QObject):
+    stateChanged = Signal()
+
+    def __init__(self, timeline: Timeline) -> None:
+        super().__init__()
+        self._timeline = timeline
+        self._worker = Worker()
+        self._timer = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self.speed: float | None = None
+        self.goal: int | None = None
+        """The step to go straight to and stop at; None while playing at the chosen speed."""
+        self.training = False
+        """Whether it goes on past the recorded steps."""
+        self._computing: list[Run] = []
+        self._position = 0.0
+        self._pace_origin = 0
+        self._last_tick = 0.0
+
+    @property
+    def moving(self) -> bool:
+        return self._timer.isActive()
+
+    def start(self, training: bool, goal: int | None = None) -> None:
+        timeline = self._timeline
+        if timeline.frame is None:
+            return
+        if self.moving and timeline.step > 0:
+            self._position = timeline.step + self._position % 1
+            self._pace_origin = max(self._pace_origin, timeline.step - _HEAD_START)
+        else:
+            self._position, self._pace_origin = timeline.step, timeline.frame.leg_start
+            self._last_tick = time.perf_counter()
+        self.training, self.goal = training, goal
+        self._computing = [r for r in timeline.shown_runs if training and r.status is None]
+        self._worker.assign(self._computing)
+        self._worker.aim(goal or 0)
+        if not self.moving:
+            self._timer.start()
+        self.stateChanged.emit()
+
+    def stop(self) -> None:
+        if self.moving:
+            self._timer.stop()
+            self._worker.assign([])
+            self._computing, self.training, self.goal = [], False, None
+            self._timeline.keep_within_budget()
+            self._timeline.seek(self._timeline.step)
+            self.stateChanged.emit()
+
+    def shut_down(self) -> None:
+        self._timer.stop()
+        self._worker.shut_down()
+
+    def _tick(self) -> None:
+        timeline, now = self._timeline, time.perf_counter()
+        elapsed, self._last_tick = min(now - self._last_tick, _LONGEST_TICK), now
+        pace = steps_per_second(self.speed, timeline.shown_runs, timeline.step - self._pace_origin)
+        # The target never runs far ahead of the picture, so slowing down takes effect at once.
+        ahead = timeline.step + 2 + pace * 3 * _LONGEST_TICK
+        self._position = min(self._position + pace * max(elapsed, 1e-9), ahead, 2.0 * MAX_STEPS)
+        target = self.goal or int(self._position)
+        self._worker.aim(target)
+        self._collect()
+        unfinished = [run.last_step for run in self._computing if run.status is None]
+        step = max(timeline.step, min(target, *(unfinished or [timeline.last_step])))
+        if step != timeline.step:
+            timeline.seek(step, exact=False)
+        if step == self.goal or (not unfinished and step >= timeline.last_step):
+            self.stop()
+
+    def _collect(self) -> None:
+        mail = self._worker.drain()
+        for leg, stretch in mail:
+            if isinstance(stretch, Exception):
+                self.stop()
+                raise stretch
+            leg.add(stretch)
+        if mail:
+            self._timeline.keep_within_budget()
