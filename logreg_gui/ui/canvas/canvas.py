@@ -1,0 +1,195 @@
+"""The data plot: it draws the scene, and hands each press to the chosen tool."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+
+from logreg_gui.app.session import Session
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.model import sigmoid
+from logreg_gui.geometry.projection import Kind
+from logreg_gui.ui.canvas import point_painter
+from logreg_gui.ui.canvas.boundary_gesture import handles
+from logreg_gui.ui.canvas.gesture import Gesture, Press
+from logreg_gui.ui.canvas.model_painter import ModelPainter
+from logreg_gui.ui.canvas.point_gestures import Pan
+from logreg_gui.ui.canvas.scene import Scene
+from logreg_gui.ui.canvas.tools import TOOLS
+from logreg_gui.ui.plots.markers import Marker, Shape
+from logreg_gui.ui.plots.plot import Plot
+from logreg_gui.ui.plots.sketch import Sketch, Stroke
+from logreg_gui.ui.text import brief, shortened
+from logreg_gui.ui.theme import Theme
+
+_ARROW_KEYS = {
+    Qt.Key.Key_Left: QPointF(40, 0),
+    Qt.Key.Key_Right: QPointF(-40, 0),
+    Qt.Key.Key_Up: QPointF(0, 40),
+    Qt.Key.Key_Down: QPointF(0, -40),
+}
+
+
+class Canvas(Plot):
+    said = Signal(str)
+    """What is under the pointer, or why a gesture did nothing."""
+
+    def __init__(self, session: Session, theme: Theme | None = None) -> None:
+        super().__init__("canvas", "Canvas of points", theme)
+        self.session = session
+        self.content = Scene(session)
+        self.models = ModelPainter(session, self.content)
+        self.label = 0
+        """The class that a left click adds."""
+        self._gesture: tuple[Gesture, Qt.MouseButton] | None = None
+        self._points_layer = self.add_layer(self._draw_points, cached=True)
+        self._top_layer = self.add_layer(self._draw_top)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.choose_tool("point")
+        self.content.pointsChanged.connect(self.redraw)
+        self.content.modelChanged.connect(self._follow_model)
+        session.attention.selectionChanged.connect(self._redraw_top)
+        session.attention.litChanged.connect(self._redraw_top)
+        session.workspace.documentChanged.connect(self._drop_outdated_gesture)
+        self._acting = False
+        self._follow_model()
+
+    def choose_tool(self, name: str) -> None:
+        self.tool = name
+        self.viewport().setCursor(TOOLS[name].cursor)
+        self._redraw_top()
+
+    def boundary_lines(self) -> list[Floats]:
+        """The current run's boundary as it is drawn, in data units."""
+        frames = self.content.frames
+        return self.models.boundary(frames[0].model, self.extent) if frames else []
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        mapping = self.mapping
+        extent = mapping.zoomed(about or mapping.area.center(), factor)
+        if self.content.kind is not Kind.PLANE:
+            extent = (*extent[:2], *mapping.extent[2:])
+        self.session.attention.look(extent=extent)
+
+    def draw(self, sketch: Sketch) -> None:
+        self.models.shade(sketch)
+        self.grid_lines(sketch)
+
+    def pressed(self, at: QPointF, event: QMouseEvent) -> None:
+        if self._gesture:
+            return
+        button, panning = event.button(), event.button() == Qt.MouseButton.MiddleButton
+        if not panning and self.tool != "line":
+            self.session.come_to_the_present()
+        press = Press(
+            self.session,
+            self.content,
+            self.models,
+            self.mapping,
+            at,
+            label=1 - self.label if button == Qt.MouseButton.RightButton else self.label,
+            extend=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier),
+            explain=self.said.emit,
+        )
+        self._gesture = (Pan if panning else TOOLS[self.tool].begin)(press), button
+
+    def moved(self, at: QPointF, event: QMouseEvent) -> None:
+        if self._gesture:
+            self._acting = True
+            try:
+                self._gesture[0].move(at)
+            finally:
+                self._acting = False
+            self._redraw_top()
+
+    def released(self, at: QPointF, event: QMouseEvent) -> None:
+        if self._gesture and event.button() == self._gesture[1]:
+            gesture, self._gesture = self._gesture[0], None
+            gesture.finish()
+            self._redraw_top()
+
+    def pointer_changed(self) -> None:
+        self.said.emit(self._describe(self.pointer) if self.pointer else "")
+        if TOOLS[self.tool].radius:
+            self._redraw_top()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not self._gesture:
+            self.zoom(1.2 ** (event.angleDelta().y() / 120), event.position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (way := _ARROW_KEYS.get(Qt.Key(event.key()))) and not self._gesture:
+            self.session.attention.look(extent=self.mapping.panned(way))
+        elif event.key() == Qt.Key.Key_Escape and len(self.session.attention.selection):
+            self.session.attention.select()
+        else:
+            event.ignore()
+
+    def _drop_outdated_gesture(self) -> None:
+        """An undo or a file in mid-drag ends the drag, whose rows may no longer exist."""
+        if not self._acting:
+            self._gesture = None
+
+    def _follow_model(self) -> None:
+        self.set_titles(*self.content.cloud.projection.titles)
+        self.set_extent(self.content.extent)
+        self.main_layer.update()
+        if self.pointer and not self._gesture:
+            self.said.emit(self._describe(self.pointer))
+        if self.content.kind is Kind.SCORE:
+            self._points_layer.update()
+
+    def _redraw_top(self) -> None:
+        self._top_layer.update()
+
+    def _describe(self, at: QPointF) -> str:
+        cloud, frames, place = self.content.cloud, self.content.frames, self.mapping.place(at)
+        shown = 2 if self.content.kind is Kind.PLANE else 1
+        parts = []
+        for axis, (title, value) in enumerate(
+            zip(cloud.projection.titles[:shown], place, strict=False)
+        ):
+            width = self.extent[2 * axis + 1] - self.extent[2 * axis]
+            digits = 3 + int(np.ceil(np.log10(max(abs(value) / width, 0.11))))
+            parts.append(f"{shortened(title, 16)} = {brief(value, digits)}")
+        if frames:
+            is_score = self.content.kind is Kind.SCORE
+            z = np.array(place[:1]) if is_score else frames[0].model.scores(cloud.inputs_at(*place))
+            parts.append(f"p = {sigmoid(z)[0]:.3f}")
+        return "   ".join(parts)
+
+    def _draw_points(self, sketch: Sketch) -> None:
+        if len(self.content.cloud.points):
+            point_painter.draw_points(sketch, self.content)
+
+    def _draw_top(self, sketch: Sketch) -> None:
+        theme, scene, attention = self.theme, self.content, self.session.attention
+        size = point_painter.point_size(scene)
+        entries: list[tuple[Stroke | Marker, str]] = [*self.models.outline(sketch)]
+        if attention.view.mistakes and len(wrong := point_painter.mistakes(scene)):
+            point_painter.mark(sketch, wrong, point_painter.mistake_marker(theme, size))
+            entries += [
+                (point_painter.mistake_marker(theme, 7), "misclassified")
+            ] * sketch.exporting
+        if sketch.exporting:
+            sketch.legend([*point_painter.point_legend(scene, theme), *entries])
+            return
+        sketch.legend(entries)
+        for rows, colour in ((attention.selection, theme.accent), (attention.lit, theme.best)):
+            if len(rows):
+                point_painter.mark(
+                    sketch, scene.points.among(rows), point_painter.halo(size, colour)
+                )
+        self._draw_tool(sketch)
+
+    def _draw_tool(self, sketch: Sketch) -> None:
+        theme = self.theme
+        if self._gesture:
+            self._gesture[0].draw(sketch)
+        if self.pointer and (radius := TOOLS[self.tool].radius):
+            sketch.painter.setPen(sketch.pen(Stroke(theme.muted, 1)))
+            sketch.painter.setBrush(Qt.BrushStyle.NoBrush)
+            sketch.painter.drawEllipse(self.pointer, radius, radius)
+        if self.tool == "line":
+            places = [[h.x(), h.y()] for h in handles(self.content, self.models, sketch.mapping)]
+            grip = Marker(Shape.CIRCLE, 13, theme.card, theme.ink, 2)
+            sketch.stamp(np.array(places).reshape(-1, 2), grip)

@@ -1,0 +1,130 @@
+"""The canvas with its caption, the choice of axes, and the welcome that an empty one shows."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from logreg_gui.app.point_edits import can_add
+from logreg_gui.app.session import Session
+from logreg_gui.core.cell_text import counted
+from logreg_gui.geometry.projection import Kind
+from logreg_gui.ui.canvas.canvas import Canvas
+from logreg_gui.ui.text import shortened
+from logreg_gui.ui.widgets.controls import Choice, chip
+from logreg_gui.ui.widgets.labels import Label, LiveLabel
+from logreg_gui.ui.widgets.layouts import column, holder, row, set_role
+
+
+class CanvasCard(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        set_role(self, "card")
+        self._session = session
+        self.canvas = Canvas(session)
+        self._caption = LiveLabel(role="muted")
+        self._caption.setObjectName("canvas_caption")
+        self._caption.setContentsMargins(8, 2, 0, 2)
+        self._across = Choice("axis_x", "Horizontal axis", "", lambda name: self._choose(0, name))
+        self._up = Choice("axis_y", "Vertical axis", "", lambda name: self._choose(1, name))
+        self._slice = chip(
+            "view_slice",
+            "Slice",
+            "Two features, with the others held at their means",
+            lambda _: self._look_along_score(False),
+        )
+        self._score = chip(
+            "view_score",
+            "Score",
+            "Each point at its score z, where the boundary is exact for any number of features",
+            lambda _: self._look_along_score(True),
+        )
+        self._axes = holder(row((self._across, 1), (self._up, 1)))
+        self._chooser = holder(row(self._slice, self._score, (self._axes, 20), None, margin=2))
+        self.setLayout(column(self._chooser, self._caption, (self.canvas, 1), spacing=0, margin=5))
+
+        self._welcome = Label("Click to add points, or open a file", "heading")
+        self._how = Label(role="muted")
+        self._greeting = holder(column(self._welcome, self._how))
+        self._greeting.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        for label in (self._welcome, self._how):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._offers = holder(row())
+        for floating in (self._greeting, self._offers):
+            floating.setParent(self)
+        self.canvas.content.pointsChanged.connect(self._refresh)
+        session.timeline.runsChanged.connect(self._refresh)
+        session.workspace.savedChanged.connect(self._refresh)
+        session.attention.viewChanged.connect(self._refresh)
+        self._refresh()
+
+    def offer(self, *buttons: QWidget) -> None:
+        """Ways to get data, shown while there is none."""
+        layout = self._offers.layout()
+        assert layout is not None
+        for button in buttons:
+            layout.addWidget(button)
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_welcome()
+
+    def _look_along_score(self, on: bool) -> None:
+        self._session.attention.look(along_score=on)
+        self._refresh()
+
+    def _choose(self, axis: int, name: str) -> None:
+        axes = list(self.canvas.content.cloud.projection.titles)
+        if axes[1 - axis] == name:
+            axes.reverse()
+        axes[axis] = name
+        self._session.attention.look(axes=(axes[0], axes[1]))
+
+    def _refresh(self) -> None:
+        cloud, kind = self.canvas.content.cloud, self.canvas.content.kind
+        names = cloud.data.coding.input_names
+        self._chooser.setVisible(len(names) > 2)
+        self._slice.setChecked(kind is Kind.PLANE)
+        self._score.setChecked(kind is Kind.SCORE)
+        self._axes.setVisible(kind is Kind.PLANE)
+        for choice, title in zip((self._across, self._up), cloud.projection.titles, strict=True):
+            choice.offer((name, shortened(name, 60)) for name in names).show_value(title)
+        self._caption.setText(" · ".join(self._remarks()))
+        empty = self._session.workspace.document.revision.rows == 0 and not len(cloud.points)
+        self._greeting.setVisible(empty and can_add(cloud.data.coding))
+        self._offers.setVisible(empty)
+        if empty:
+            self._how.setText(
+                "Click low for class 0 and high for class 1."
+                if kind is Kind.CURVE
+                else "A left click adds the chosen class,\nand a right click the other."
+            )
+            self._place_welcome()
+
+    def _remarks(self) -> list[str]:
+        scene, session = self.canvas.content, self._session
+        data, view = scene.cloud.data, session.attention.view
+        if not len(data.train):
+            return []
+        remarks = [counted(len(data.train), "point")]
+        if data.test:
+            remarks[0] += f" and {len(data.test):,} hollow test points"
+        if session.workspace.title:
+            remarks.insert(0, shortened(session.workspace.title, 32))
+        others = len(data.coding.input_names) - 2
+        if scene.kind is Kind.PLANE and others > 0:
+            remarks = [f"A slice, with {counted(others, 'other input')} at the mean", *remarks[-1:]]
+        if scene.kind is Kind.SCORE and len(scene.cloud.points) < len(data.train):
+            remarks.append(f"{len(scene.cloud.points):,} shown")
+        if scene.sight.density:
+            remarks.append("zoom in for single points")
+        elif session.timeline.run and view.mistakes:
+            remarks.append("rings mark mistakes")
+        if not session.shows_the_present and session.timeline.run:
+            remarks.insert(0, "The data as it was then")
+        return remarks
+
+    def _place_welcome(self) -> None:
+        for floating, height in ((self._greeting, 0.42), (self._offers, 0.82)):
+            floating.adjustSize()
+            left = (self.width() + round(self.canvas.y_axis.width()) - floating.width()) // 2
+            floating.move(left, round(self.height() * height) - floating.height() // 2)

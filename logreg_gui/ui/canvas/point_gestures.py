@@ -1,0 +1,194 @@
+"""Gestures that add, move, erase, flip and select points. Each makes one undo entry."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from logreg_gui.app import point_edits
+from logreg_gui.app.attention import NO_ROWS
+from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.document import Document
+from logreg_gui.geometry.density import inside
+from logreg_gui.geometry.projection import Kind
+from logreg_gui.ui.canvas.gesture import Gesture, Press, nearest, swept
+from logreg_gui.ui.plots.sketch import Sketch, Stroke
+from logreg_gui.ui.theme import faded
+
+SWEEP_RADIUS = 14
+BRUSH_RADIUS = 30
+_DRAG_STARTS = 8
+_BRUSH_SPACING = 9
+
+
+class Pan(Gesture):
+    def move(self, at: QPointF) -> None:
+        self.press.session.attention.look(extent=self.press.mapping.panned(at - self.press.at))
+
+
+class Click(Gesture):
+    """Adds a point. A drag instead moves the point under the pointer, or else the view."""
+
+    def __init__(self, press: Press) -> None:
+        super().__init__(press)
+        self._drag: Gesture | None = None
+
+    def move(self, at: QPointF) -> None:
+        press = self.press
+        if self._drag is None and (at - press.at).manhattanLength() > _DRAG_STARTS:
+            on_point = len(nearest(press.scene.points, press.mapping, press.at))
+            self._drag = Move(press) if on_point and _can_move(press) else Pan(press)
+        if self._drag:
+            self._drag.move(at)
+
+    def finish(self) -> None:
+        press = self.press
+        if self._drag:
+            self._drag.finish()
+        elif point_edits.can_add(press.scene.cloud.data.coding):
+            added = _with_points(press, self.base, np.array([[press.at.x(), press.at.y()]]))
+            self.workspace.change("Add Point", added, appending=True)
+        elif not len(under := nearest(press.editable_points(), press.mapping, press.at)):
+            _explain_no_adding(press)
+        else:
+            press.session.attention.select(under.source)
+
+
+class Brush(Gesture):
+    def __init__(self, press: Press) -> None:
+        super().__init__(press)
+        self._last = press.at
+        self._rng = np.random.default_rng(self.base.revision.rows)
+        self._spray([press.at] * 3)
+
+    def move(self, at: QPointF) -> None:
+        way = at - self._last
+        if count := int(np.hypot(way.x(), way.y()) / _BRUSH_SPACING):
+            self._spray([self._last + way * ((i + 1) / count) for i in range(count)])
+            self._last = at
+
+    def finish(self) -> None:
+        self.workspace.commit("Brush Points")
+
+    def _spray(self, centres: list[QPointF]) -> None:
+        if not point_edits.can_add(self.press.scene.cloud.data.coding):
+            _explain_no_adding(self.press)
+            return
+        pixels = np.array([[centre.x(), centre.y()] for centre in centres])
+        pixels += self._rng.normal(scale=BRUSH_RADIUS / 2, size=pixels.shape)
+        self.workspace.preview(_with_points(self.press, self.workspace.document, pixels), True)
+
+
+class Move(Gesture):
+    """Drags the point under the pointer, or the selection if the point is in it."""
+
+    def __init__(self, press: Press) -> None:
+        super().__init__(press)
+        under = nearest(press.editable_points(), press.mapping, press.at)
+        selection = press.session.attention.selection
+        self._rows = selection if len(under.among(selection)) else under.source
+        self._table = self.workspace.prepared.table
+
+    def move(self, at: QPointF) -> None:
+        press = self.press
+        if not (len(self._rows) and _can_move(press)):
+            return
+        shift = np.subtract(press.mapping.place(at), press.mapping.place(press.at))
+        moved = {
+            name: self._table.column(name).values[self._rows] + press.tidy(shift, axis)[axis]
+            for axis, name in enumerate(press.axis_names)
+        }
+        self.workspace.preview(point_edits.with_moved(self.base, self._rows, moved))
+
+    def finish(self) -> None:
+        self.workspace.commit("Move Points")
+
+
+class Select(Gesture):
+    def __init__(self, press: Press) -> None:
+        super().__init__(press)
+        self._corner = press.at
+
+    def move(self, at: QPointF) -> None:
+        self._corner = at
+
+    def finish(self) -> None:
+        press, scene = self.press, self.press.scene
+        if not scene.up_to_date:
+            return
+        points = scene.points if scene.kind is Kind.SCORE else scene.cloud.points
+        extent = press.mapping.extent_of(QRectF(press.at, self._corner))
+        kept = press.session.attention.selection if press.extend else NO_ROWS
+
+        def chosen() -> Ints:
+            rows = np.union1d(kept, points.source[inside(points.x, points.y, extent)])
+            return rows[rows >= 0]
+
+        def take(rows: Ints) -> None:
+            if self.workspace.document.same_data(self.base):
+                press.session.attention.select(rows)
+
+        press.session.jobs.start("selection", chosen, take, inline=len(points) < 50_000)
+
+    def draw(self, sketch: Sketch) -> None:
+        sketch.painter.setPen(sketch.pen(Stroke(sketch.theme.accent, 1)))
+        sketch.painter.setBrush(faded(sketch.theme.accent, 0.1))
+        sketch.painter.drawRect(QRectF(self.press.at, self._corner))
+
+
+def select_or_move(press: Press) -> Gesture:
+    under = nearest(press.scene.points, press.mapping, press.at)
+    attention = press.session.attention
+    if not (len(under) and under.source[0] >= 0 and press.scene.up_to_date):
+        return Select(press)
+    if not len(under.among(attention.selection)):
+        attention.select(np.union1d(attention.selection if press.extend else NO_ROWS, under.source))
+    return Move(press)
+
+
+class Erase(Gesture):
+    undo_text = "Erase Points"
+
+    def __init__(self, press: Press) -> None:
+        super().__init__(press)
+        self._points, self._table = press.editable_points(), self.workspace.prepared.table
+        self._rows, self._last = NO_ROWS, press.at
+        self.move(press.at)
+
+    def move(self, at: QPointF) -> None:
+        touched = swept(self._points, self.press.mapping, self._last, at, SWEEP_RADIUS)
+        rows, self._last = np.union1d(self._rows, touched), at
+        if len(rows) > len(self._rows):
+            self._rows = rows
+            self.workspace.preview(self._edited())
+
+    def finish(self) -> None:
+        self.workspace.commit(self.undo_text)
+
+    def _edited(self) -> Document:
+        return point_edits.without(self.base, self._rows)
+
+
+class Flip(Erase):
+    undo_text = "Flip Class"
+
+    def _edited(self) -> Document:
+        return point_edits.with_flipped(self.base, self._table, self._rows)
+
+
+def _can_move(press: Press) -> bool:
+    cloud = press.scene.cloud
+    return bool(cloud.projection.axes) and set(cloud.projection.axes) <= set(
+        cloud.data.coding.numeric
+    )
+
+
+def _with_points(press: Press, document: Document, pixels: Floats) -> Document:
+    places = np.array([press.mapping.place(QPointF(x, y)) for x, y in pixels.tolist()])
+    coordinates = {name: press.tidy(places[:, i], i) for i, name in enumerate(press.axis_names)}
+    # Under the S-curve the height is the class.
+    by_height = int(press.mapping.place(press.at)[1] >= 0.5)
+    label = by_height if press.scene.kind is Kind.CURVE else press.label
+    return point_edits.with_points(document, coordinates, label)
+
+
+def _explain_no_adding(press: Press) -> None:
+    press.explain("A click cannot give every feature. Add rows in the Data tab.")

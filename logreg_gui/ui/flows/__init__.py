@@ -1,0 +1,1 @@
+"""Tasks of several steps that involve files, dialogs and background work."""

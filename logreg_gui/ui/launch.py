@@ -1,0 +1,71 @@
+"""Starting the window: from the command line, or from Python with data."""
+
+import argparse
+import gc
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from logreg_gui.ui.system_libraries import missing_libraries
+
+if TYPE_CHECKING:
+    from logreg_gui.core.columns import Columns
+    from logreg_gui.core.table import Table
+    from logreg_gui.ui.window import MainWindow
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="logreg-gui", description="Watch logistic regression learn."
+    )
+    parser.add_argument("file", nargs="?", type=Path, help="a table or a project to open")
+    options = parser.parse_args(arguments)
+
+    def begin(window: "MainWindow") -> None:
+        if options.file:
+            window.opener.open(options.file)
+
+    if problem := missing_libraries():
+        print(f"logreg-gui: {problem}", file=sys.stderr)
+        return 1
+    _run(begin)
+    return 0
+
+
+def show_table(table: "Table", columns: "Columns") -> None:
+    from logreg_gui.core.document import Document
+    from logreg_gui.core.revision import Revision
+
+    if problem := missing_libraries():
+        raise RuntimeError(problem)
+    _run(lambda window: window.opener.make("Data", lambda: Document(Revision(table), columns)))
+
+
+def _run(begin: Callable[["MainWindow"], object]) -> None:
+    """Returns when the window has closed, and leaves the interpreter as it found it."""
+    from PySide6.QtCore import QEventLoop, QTimer
+    from PySide6.QtWidgets import QApplication
+
+    collecting, switching = gc.isenabled(), sys.getswitchinterval()
+    gc.disable()
+    # Painting gives up the GIL many times a frame, and must get it back from a job at once.
+    sys.setswitchinterval(0.0005)
+    try:
+        app = QApplication.instance() or QApplication(["logreg-gui"])
+        from logreg_gui.app.warm_up import warm_up
+        from logreg_gui.ui.preferences import preferences
+        from logreg_gui.ui.theme import appearance
+        from logreg_gui.ui.window import MainWindow
+
+        appearance().choose(str(preferences().value("scheme", "system")), presenting=False)
+        window, loop = MainWindow(), QEventLoop(app)
+        window.closed.connect(loop.quit)
+        window.show()
+        begin(window)
+        QTimer.singleShot(200, window, lambda: warm_up(window.session.jobs))
+        loop.exec()
+    finally:
+        sys.setswitchinterval(switching)
+        if collecting:
+            gc.enable()

@@ -1,0 +1,1 @@
+"""The menus: each owns its actions and what they do."""

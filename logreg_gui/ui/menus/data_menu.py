@@ -1,0 +1,37 @@
+"""Data: generators, and how the table is used."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from logreg_gui.core.document import blank_document, points_document
+from logreg_gui.core.generators import GENERATORS, Recipe, generate
+from logreg_gui.ui.desk import Desk
+from logreg_gui.ui.dialogs.messages import present
+from logreg_gui.ui.flows.opening import Opener
+from logreg_gui.ui.widgets.controls import action
+
+
+class DataMenu(QMenu):
+    def __init__(self, desk: Desk, opener: Opener) -> None:
+        super().__init__("&Data", desk.window)
+        self._desk, self._opener = desk, opener
+        shapes = self.addMenu("&Generate")
+        for name, generator in GENERATORS.items():
+            action(
+                shapes, f"generate_{name}", generator.title, partial(self._generate, Recipe(name))
+            )
+        shapes.addSeparator()
+        action(shapes, "generate", "With Size, Noise and Balance…", self._ask_how, "Ctrl+G")
+        one_feature = partial(opener.make, "", partial(blank_document, 1))
+        action(self, "new_curve", "New Canvas with &One Feature", one_feature)
+
+    def _generate(self, recipe: Recipe) -> None:
+        self._opener.make(GENERATORS[recipe.shape].title, lambda: points_document(generate(recipe)))
+
+    def _ask_how(self) -> None:
+        from logreg_gui.ui.dialogs.generator import GeneratorDialog
+
+        dialog = GeneratorDialog(self._desk.window)
+        dialog.accepted.connect(lambda: self._generate(dialog.recipe()))
+        present(dialog)

@@ -1,0 +1,48 @@
+"""File: open, save and export."""
+
+from functools import partial
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from logreg_gui.core.document import blank_document
+from logreg_gui.ui.desk import Desk
+from logreg_gui.ui.flows.exporting import Exporter
+from logreg_gui.ui.flows.opening import Opener
+from logreg_gui.ui.flows.recent import recent_files
+from logreg_gui.ui.flows.samples import SAMPLES
+from logreg_gui.ui.flows.saving import Saver
+from logreg_gui.ui.text import as_menu_text
+from logreg_gui.ui.widgets.controls import action
+
+Keys = QKeySequence.StandardKey
+
+
+class FileMenu(QMenu):
+    def __init__(self, desk: Desk, opener: Opener, saver: Saver) -> None:
+        super().__init__("&File", desk.window)
+        self._opener = opener
+        action(self, "new", "&New", lambda: opener.make("", blank_document), Keys.New)
+        action(self, "open", "&Open…", opener.choose, Keys.Open)
+        self._recent = self.addMenu("Open &Recent")
+        self._recent.setObjectName("recent")
+        self._recent.aboutToShow.connect(self._list_recent)
+        samples = self.addMenu("Open S&ample")
+        for name, sample in SAMPLES.items():
+            opening = partial(opener.make, sample.title, sample.build, (sample.note,))
+            action(samples, f"sample_{name}", sample.title, opening)
+        self.addSeparator()
+        action(self, "save_points", "Save &Points…", saver.save_points, "Ctrl+Shift+P")
+        self.addSeparator()
+        exporter = Exporter(desk)
+        action(self, "export_weights", "Export &Weights…", exporter.export_weights, "Ctrl+E")
+        self.addSeparator()
+        action(self, "quit", "&Quit", desk.window.close, "Ctrl+Q")
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for index, path in enumerate(recent_files()):
+            opening = partial(self._opener.open, path)
+            action(self._recent, f"recent_{index}", as_menu_text(str(path)), opening)
+        if self._recent.isEmpty():
+            self._recent.addAction("None yet").setEnabled(False)

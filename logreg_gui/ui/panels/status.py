@@ -1,0 +1,63 @@
+"""The line that says what state the run is in."""
+
+from logreg_gui.app.session import Session
+from logreg_gui.core.endings import describe_ending
+from logreg_gui.core.run import Frame
+from logreg_gui.ui.text import brief
+from logreg_gui.ui.widgets.labels import LiveLabel
+
+
+class StatusLabel(LiveLabel):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setObjectName("status")
+        self.setAccessibleName("Status")
+        self.setContentsMargins(8, 0, 0, 0)
+        self._session = session
+        for signal in (
+            session.trainer.stateChanged,
+            session.timeline.frameChanged,
+            session.analysis.scoredChanged,
+            session.workspace.preparedChanged,
+        ):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.setText(status_text(self._session))
+
+
+def status_text(session: Session) -> str:
+    trainer, frame = session.trainer, session.timeline.frame
+    if trainer.refusal:
+        return trainer.refusal
+    if trainer.preparing:
+        return "Getting ready…"
+    if frame is None:
+        rows = len(session.workspace.prepared.data.train)
+        if trainer.online:
+            return "Online: each point that you add updates the model once"
+        return "Ready: press Train" if rows else "Add points of both classes, then press Train"
+    parts = [_state(session, frame), f"cost {brief(frame.cost)}"]
+    if scored := session.analysis.scored:
+        parts.append(f"{scored.confusion.right:,} of {scored.confusion.rows:,} right")
+        if test := scored.test_confusion:
+            parts.append(f"test: {test.wrong:,} of {test.rows:,} wrong")
+    if not trainer.player.moving and trainer.branches():
+        parts.append("Train starts a new run from this step")
+    return " · ".join(parts)
+
+
+def _state(session: Session, frame: Frame) -> str:
+    run, step = frame.run, f"step {frame.step:,}"
+    if frame.leg.settings.only_rows:
+        return f"Online, one update for each new point: {step}"
+    if frame.status:
+        return describe_ending(frame.status, frame.step)
+    if session.trainer.player.training and session.timeline.step >= frame.step:
+        return f"Training: {step}"
+    if frame.step < run.last_step:
+        return f"Step {frame.step:,} of {run.last_step:,}"
+    if frame.step > 0 and frame.leg.last_step == 0:
+        return f"The data changed at {step}: Train carries on"
+    return f"Paused at {step}" if frame.step else "At the starting weights"

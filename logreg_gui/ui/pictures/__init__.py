@@ -1,0 +1,1 @@
+"""Plots as figures, animations and reports."""

@@ -1,0 +1,74 @@
+"""An axis with round, readable numbers at any scale."""
+
+import math
+from typing import Any
+
+import pyqtgraph as pg
+
+ZERO_ON_A_LOG_AXIS = 0.5
+"""Where a logarithmic axis of whole numbers puts 0."""
+
+
+class Axis(pg.AxisItem):
+    """When `logarithmic`, its range is in powers of ten; when `whole`, ticks are integers."""
+
+    def __init__(self, side: str) -> None:
+        super().__init__(side)
+        self.logarithmic = self.whole = False
+        self.gap = 60.0 if side == "bottom" else 36.0
+        """The least distance between ticks, in pixels."""
+        self.enableAutoSIPrefix(False)
+
+    def ticks(self, low: float, high: float, pixels: float) -> list[float]:
+        least = (high - low) * self.gap / max(pixels, self.gap)
+        if not 0 < least < math.inf:
+            return []
+        if self.logarithmic and self.whole:
+            decades = _round_values(0, high, max(least, 1))
+            marks = [d + math.log10(m) for d in decades for m in ((1, 3) if least < 0.45 else (1,))]
+            return [math.log10(ZERO_ON_A_LOG_AXIS), *(mark for mark in marks if mark <= high)][
+                least > 0.9 :
+            ]
+        if self.logarithmic and 0.6 < high - low < 2.5:
+            decades = range(math.floor(low), math.ceil(high) + 1)
+            round_marks = (
+                d + math.log10(m) for d in decades for m in ((1, 2, 5) if least < 0.3 else (1, 3))
+            )
+            return [mark for mark in round_marks if low <= mark <= high]
+        if self.logarithmic and high - low <= 0.6:
+            return [math.log10(v) for v in _round_values(10**low, 10**high, least * 2.3 * 10**high)]
+        if self.whole or self.logarithmic:
+            least = max(least, 1)
+        elif self.orientation == "bottom":
+            widest = max(len(t) for t in self._texts([*_round_values(low, high, least), 0.0]))
+            least *= max(1, widest / 6)
+        return _round_values(low, high, least)
+
+    def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+        return [(1.0, self.ticks(low, high, pixels))]
+
+    def tickStrings(self, values: list[float], scale: Any, spacing: Any) -> list[str]:
+        if self.logarithmic and self.whole:
+            return [_number(int(10**value + 0.01), 6) for value in values]
+        if self.logarithmic:
+            return [_number(10 ** min(value, 308), 6) for value in values]
+        return self._texts(values)
+
+    def _texts(self, values: list[float]) -> list[str]:
+        return [_number(value, 14) for value in values]
+
+
+def _round_values(low: float, high: float, least: float) -> list[float]:
+    power = 10.0 ** math.floor(math.log10(least))
+    step = next(m * power for m in (1, 2, 5, 10) if m * power >= least * 0.999)
+    return [i * step for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def _number(value: float, digits: int) -> str:
+    for size, suffix in ((1e6, "M"), (1e3, "k")):
+        if 1e4 <= abs(value) < 1e9 and abs(value) >= size and round(value) % (size / 10) == 0:
+            return f"{value / size:.{digits}g}{suffix}".replace("-", "−")
+    mantissa, _, exponent = f"{value + 0.0:.{digits - 1}e}".partition("e")
+    short = f"{float(mantissa):.{digits}g}e{int(exponent)}"
+    plain = f"{value + 0.0:.{digits}g}"
+    return (short if "e" in plain or len(short) + 3 < len(plain) else plain).replace("-", "−")

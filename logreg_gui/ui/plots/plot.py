@@ -1,0 +1,214 @@
+"""The base of every plot: pyqtgraph's axes around layers that draw with a `Sketch`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import PySide6  # noqa: F401  pyqtgraph takes the Qt binding that is already imported
+
+# isort: split
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QWidget
+
+from logreg_gui.core.view import Extent
+from logreg_gui.ui.plots.axis import Axis
+from logreg_gui.ui.plots.mapping import Mapping
+from logreg_gui.ui.plots.sketch import Sketch, Stroke
+from logreg_gui.ui.text import as_rich, shortened
+from logreg_gui.ui.theme import Theme, appearance, faded
+from logreg_gui.ui.widgets.controls import named
+
+
+class Layer(QGraphicsWidget):
+    """Covers the plot's area. Call `update` to have it drawn again."""
+
+    def __init__(self, plot: "Plot", draw: Callable[[Sketch], None]) -> None:
+        super().__init__()
+        self._plot, self._draw = plot, draw
+
+    def paint(self, painter: QPainter, option: Any, widget: QWidget | None = None) -> None:
+        plot = self._plot
+        painter.save()
+        painter.translate(-self.pos())
+        painter.setClipRect(self.geometry(), Qt.ClipOperation.IntersectClip)
+        try:
+            self._draw(Sketch(painter, plot.mapping, plot.theme, plot.exporting))
+        finally:
+            painter.restore()
+
+
+class Plot(pg.GraphicsView):
+    """Subclasses override `draw`, and the pointer methods that they need.
+
+    Positions are in the widget's pixels, which `mapping` converts.
+    """
+
+    def __init__(self, name: str, title: str, theme: Theme | None = None) -> None:
+        """With a `theme`, the plot keeps it and does not follow the application's."""
+        super().__init__()
+        named(self, name, title)
+        self.setToolTip("")
+        self.setAcceptDrops(False)  # a dropped file is for the window
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.theme = theme or appearance().theme
+        self.extent: Extent = (0.0, 1.0, 0.0, 1.0)
+        self.exporting = False
+        self.pointer: QPointF | None = None
+        """Where the pointer is, while it is over the plot's area."""
+        self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
+        self._titles = ("", "")
+        self._layers: list[Layer] = []
+        self.plotItem = pg.PlotItem(
+            axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False
+        )
+        self.plotItem.hideButtons()
+        self.plotItem.layout.setContentsMargins(0, 8, 12, 0)
+        self.setCentralItem(self.plotItem)
+        self.plotItem.vb.geometryChanged.connect(self._place_layers)
+        self.main_layer = self.add_layer(self.draw)
+        self.set_extent((0.0, 10.0, 0.0, 1.0))
+        self._apply_theme()
+        if theme is None:
+            appearance().changed.connect(self._follow_theme)
+
+    @property
+    def mapping(self) -> Mapping:
+        return Mapping(self.extent, self.plotItem.vb.geometry())
+
+    def draw(self, sketch: Sketch) -> None:
+        raise NotImplementedError
+
+    def pressed(self, at: QPointF, event: QMouseEvent) -> None:
+        """A button went down inside the plot's area."""
+
+    def moved(self, at: QPointF, event: QMouseEvent) -> None:
+        """With or without a button down, and perhaps outside the area."""
+
+    def released(self, at: QPointF, event: QMouseEvent) -> None:
+        """Any button, anywhere."""
+
+    def pointer_changed(self) -> None:
+        """`pointer` has a new value."""
+
+    def add_layer(self, draw: Callable[[Sketch], None], cached: bool = False) -> Layer:
+        """Above the earlier ones. A cached layer is not redrawn when only others change."""
+        layer = Layer(self, draw)
+        if cached:
+            layer.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.scene().addItem(layer)
+        self._layers.append(layer)
+        layer.setZValue(len(self._layers))
+        self._place_layers()
+        return layer
+
+    def redraw(self) -> None:
+        for layer in self._layers:
+            layer.update()
+
+    def set_extent(self, extent: Extent) -> None:
+        if extent != self.extent:
+            self.extent = extent
+            self.plotItem.vb.setRange(xRange=extent[:2], yRange=extent[2:], padding=0)
+            self.x_axis.setRange(*extent[:2])
+            self.y_axis.setRange(*extent[2:])
+            self.redraw()
+
+    def set_titles(self, across: str, up: str) -> None:
+        if (across, up) != self._titles:
+            self._titles = across, up
+            self._apply_theme()
+
+    def show_axes(self, shown: bool) -> None:
+        """A plot with nothing in it looks calmer without them."""
+        for axis in (self.x_axis, self.y_axis):
+            axis.setOpacity(float(shown))
+
+    def grid_lines(self, sketch: Sketch) -> None:
+        stroke, area = Stroke(faded(self.theme.ink, 0.07), 1 / self.theme.scale), sketch.area
+        sketch.painter.save()
+        sketch.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        sketch.painter.setPen(sketch.pen(stroke))
+        for x in self.x_axis.ticks(*self.extent[:2], area.width()):
+            across = sketch.mapping.pixel(x, 0).x()
+            sketch.painter.drawLine(QPointF(across, area.top()), QPointF(across, area.bottom()))
+        for y in self.y_axis.ticks(*self.extent[2:], area.height()):
+            down = sketch.mapping.pixel(0, y).y()
+            sketch.painter.drawLine(QPointF(area.left(), down), QPointF(area.right(), down))
+        sketch.painter.restore()
+
+    def paint_figure(self, painter: QPainter, target: QRectF) -> None:
+        """The plot at its present size, as shapes and text, scaled into `target`."""
+        modes = [layer.cacheMode() for layer in self._layers]
+        self.exporting = True
+        try:
+            for layer in self._layers:
+                layer.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+            painter.fillRect(target, QColor(self.theme.card))
+            self.scene().render(painter, target, QRectF(self.rect()))
+        finally:
+            self.exporting = False
+            for layer, mode in zip(self._layers, modes, strict=True):
+                layer.setCacheMode(mode)
+
+    def sizeHint(self) -> QSize:
+        return QSize(400, 240)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(160, 100)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.mapping.area.contains(event.position()):
+            self.pressed(event.position(), event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = event.position()
+        self.pointer = at if self.mapping.area.contains(at) else None
+        self.moved(at, event)
+        self.pointer_changed()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.released(event.position(), event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointer = None
+        self.pointer_changed()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()
+
+    def _place_layers(self) -> None:
+        for layer in self._layers:
+            layer.setGeometry(self.plotItem.vb.geometry())
+
+    def _follow_theme(self) -> None:
+        self.theme = appearance().theme
+        self._apply_theme()
+        self.redraw()
+
+    def _apply_theme(self) -> None:
+        theme = self.theme
+        font = theme.font(0.88)
+        metrics = QFontMetricsF(font)
+        self.setBackground(theme.card)
+        for axis, title in zip((self.x_axis, self.y_axis), self._titles, strict=True):
+            axis.setPen(theme.edge)
+            axis.setTextPen(theme.muted)
+            axis.setStyle(tickFont=font, tickLength=3, tickTextOffset=2, tickAlpha=255)
+            axis.setStyle(hideOverlappingLabels=False)
+            axis.label.setFont(theme.font(0.92))
+            axis.setLabel(as_rich(shortened(title, 60)) if title else None, color=theme.muted)
+            axis.resizeEvent()  # centres the title
+        # Fixed, so that the area holds still while the numbers on the axes change.
+        line = metrics.height()
+        self.x_axis.gap, self.y_axis.gap = 4 * line, 2.2 * line
+        self.x_axis.setHeight(line * (2.5 if self._titles[0] else 1.5))
+        self.y_axis.setWidth(
+            metrics.horizontalAdvance("−0.000") + line * (1.4 if self._titles[1] else 0.5)
+        )

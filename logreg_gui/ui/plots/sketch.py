@@ -1,0 +1,178 @@
+"""Drawing in data units, the same on the screen and in an exported figure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.view import Extent
+from logreg_gui.ui.plots.mapping import Mapping
+from logreg_gui.ui.plots.markers import Marker, sprite
+from logreg_gui.ui.theme import Theme, faded
+
+Colour = str | QColor
+Pixels = NDArray[np.uint32]
+_SCRIBBLE = 5
+"""A line this many times longer than the plot is wide is drawn thin: wide would be slow and mud."""
+
+
+@dataclass(frozen=True)
+class Stroke:
+    colour: Colour
+    width: float = 2.0
+    dashed: bool = False
+
+
+class Sketch:
+    """Sizes are in pixels at a desk; the theme scales them."""
+
+    def __init__(self, painter: QPainter, mapping: Mapping, theme: Theme, exporting: bool) -> None:
+        self.painter, self.mapping, self.theme = painter, mapping, theme
+        self.extent, self.area = mapping.extent, mapping.area
+        self.exporting = exporting
+        """True for a figure, which leaves out what only helps the pointer."""
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(theme.font(0.92))
+
+    def line(self, x: Floats, y: Floats, stroke: Stroke) -> None:
+        points = self.mapping.pixels(x, y)
+        points = points[~np.isnan(points).any(axis=1)]
+        if len(points) < 2:
+            return
+        pen = self.pen(stroke)
+        if len(points) > 50:
+            travelled = np.cumsum(np.abs(np.diff(points, axis=0)).sum(axis=1))
+            if travelled[-1] > _SCRIBBLE * (self.area.width() + self.area.height()) / 2:
+                pen.setWidthF(1.0)
+            # Vertices closer than this add time but nothing to see.
+            apart = np.diff(travelled // 3, prepend=0) > 0
+            points = points[np.concatenate([[True], apart[:-1] | apart[1:], [True]])]
+        polygon = pg.functions.create_qpolygonf(len(points))
+        pg.functions.ndarray_from_qpolygonf(polygon)[:] = points
+        self.painter.setPen(pen)
+        self.painter.drawPolyline(polygon)
+
+    def lines(self, polylines: Sequence[Floats], stroke: Stroke) -> None:
+        for points in polylines:
+            self.line(points[:, 0], points[:, 1], stroke)
+
+    def vertical(self, x: float, stroke: Stroke) -> None:
+        self.line(np.array([x, x]), np.array(self.extent[2:]), stroke)
+
+    def horizontal(self, y: float, stroke: Stroke) -> None:
+        self.line(np.array(self.extent[:2]), np.array([y, y]), stroke)
+
+    def markers(self, x: Floats | float, y: Floats | float, marker: Marker) -> None:
+        centres, area = self.mapping.pixels(x, y), self.area.adjusted(-20, -20, 20, 20)
+        across, down = centres.T
+        near = (across > area.left()) & (across < area.right())
+        self.stamp(centres[near & (down > area.top()) & (down < area.bottom())], marker)
+
+    def stamp(self, centres: Floats, marker: Marker) -> None:
+        """Markers at pixel positions."""
+        scale = self.theme.scale
+        size, width = marker.size * scale, marker.outline_width * scale
+        marker = Marker(marker.shape, size, marker.fill, marker.outline, width)
+        if self.exporting:
+            marker.paint(self.painter, centres.tolist())
+        elif len(centres):
+            ratio = self.painter.device().devicePixelRatioF()
+            pixmap = sprite(marker, ratio)
+            fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+            fragments.resize(len(centres))
+            values = fragments.ndarray()
+            values[:, :2] = np.round(centres * ratio) / ratio
+            values[:, 2:] = 0, 0, pixmap.width(), pixmap.height(), 1 / ratio, 1 / ratio, 0, 1
+            self.painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-arg]
+
+    def image(self, pixels: Pixels, extent: Extent, opaque: bool = True) -> None:
+        """0xAARRGGBB values, the first row at the bottom."""
+        rows = np.ascontiguousarray(pixels[::-1])
+        layout = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32
+        image = QImage(rows.data, rows.shape[1], rows.shape[0], layout)
+        self.painter.save()
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        self.painter.drawImage(self.mapping.rectangle(extent), image.copy())
+        self.painter.restore()
+
+    def arrow(self, start: QPointF, tip: QPointF, stroke: Stroke) -> None:
+        """Between pixel positions."""
+        back = QLineF(tip, start)
+        back.setLength(min(9 * self.theme.scale, back.length()))
+        side = (back.normalVector().p2() - tip) * 0.45
+        self.painter.setPen(self.pen(stroke))
+        self.painter.drawLine(start, back.p2())
+        self.painter.setBrush(QColor(stroke.colour))
+        self.painter.drawPolygon(QPolygonF([tip, back.p2() + side, back.p2() - side]))
+
+    def text(self, at: QPointF, text: str, colour: Colour, anchor: tuple[float, float]) -> None:
+        """On a plate, kept inside the plot. `anchor` is the share of its size that is at `at`."""
+        size = self.painter.fontMetrics().size(0, text)
+        plate, area = QRectF(0, 0, size.width() + 10, size.height() + 4), self.area
+        left = min(at.x() - anchor[0] * plate.width(), area.right() - plate.width() - 2)
+        top = min(at.y() - anchor[1] * plate.height(), area.bottom() - plate.height() - 2)
+        plate.moveTo(max(left, area.left() + 2), max(top, area.top() + 2))
+        self._plate(plate)
+        self.painter.setPen(QColor(colour))
+        self.painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
+
+    def hint(self, text: str) -> None:
+        """For a plot with nothing to show."""
+        self.painter.setPen(QColor(self.theme.muted))
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        self.painter.drawText(self.area.adjusted(16, 0, -16, 0), flags, text)
+
+    def legend(self, entries: Sequence[tuple[Stroke | Marker, str]], left: bool = False) -> None:
+        """In a top corner."""
+        if not entries:
+            return
+        metrics, key = self.painter.fontMetrics(), 26 * self.theme.scale
+        room, height = int(self.area.width() * 0.75 - key), metrics.height()
+        texts = [metrics.elidedText(text, Qt.TextElideMode.ElideRight, room) for _, text in entries]
+        plate = QRectF(0, self.area.top() + 4, 0, height * len(texts) + 6)
+        plate.setWidth(key + max(metrics.horizontalAdvance(text) for text in texts) + 10)
+        plate.moveLeft(self.area.left() + 4 if left else self.area.right() - plate.width() - 4)
+        self._plate(plate)
+        for index, ((style, _), text) in enumerate(zip(entries, texts, strict=True)):
+            x, y = plate.left() + 4, plate.top() + 3 + height * (index + 0.5)
+            if isinstance(style, Marker):
+                self.stamp(np.array([[x + key / 2 - 2, y]]), style)
+            else:
+                self.painter.setPen(self.pen(style))
+                self.painter.drawLine(QPointF(x + 2, y), QPointF(x + key - 7, y))
+            self.painter.setPen(QColor(self.theme.ink))
+            place = QRectF(x + key, y - height / 2, plate.width(), height)
+            self.painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, text)
+
+    def pen(self, stroke: Stroke) -> QPen:
+        pen = QPen(QColor(stroke.colour), stroke.width * self.theme.scale)
+        if stroke.dashed:
+            pen.setDashPattern([3, 3])
+        return pen
+
+    def _plate(self, plate: QRectF) -> None:
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(faded(self.theme.card, 0.85))
+        self.painter.drawRoundedRect(plate, 4, 4)
+
+
+def ramp(*colours: Colour, steps: int = 256) -> Pixels:
+    """A table of pixels that runs evenly through the colours."""
+    channels = np.array([QColor(colour).getRgb() for colour in colours], dtype=float).T
+    places = np.linspace(0, len(colours) - 1, steps)
+    red, green, blue, alpha = (
+        np.interp(places, range(len(colours)), channel).round().astype(np.uint32)
+        for channel in channels
+    )
+    return np.asarray(alpha << 24 | red << 16 | green << 8 | blue, dtype=np.uint32)
+
+
+def mixed(base: str, other: str, share: float) -> QColor:
+    return QColor.fromRgb(int(ramp(base, other, steps=101)[round(100 * share)]))

@@ -1,0 +1,29 @@
+"""How numbers and users' own words are put on the screen."""
+
+import html
+
+
+def precise(value: float) -> str:
+    """Eight decimals, as numpy and the textbooks print weights, and never fewer digits than 7."""
+    if 0.01 <= abs(value) < 1e6:
+        return f"{value:.8f}".rstrip("0").rstrip(".")
+    return f"{value + 0.0:.8g}"
+
+
+def brief(value: float, digits: int = 4) -> str:
+    return f"{value + 0.0:,.0f}" if 10**digits <= abs(value) < 1e9 else f"{value + 0.0:.{digits}g}"
+
+
+def shortened(text: str, length: int = 28) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def as_rich(text: str) -> str:
+    """For tooltips and pyqtgraph's labels, which read HTML."""
+    return f"<span>{html.escape(text)}</span>"
+
+
+def as_menu_text(text: str) -> str:
+    """For actions and buttons, where & marks a mnemonic."""
+    return text.replace("&", "&&")

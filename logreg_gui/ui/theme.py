@@ -1,0 +1,149 @@
+"""Colours and sizes, for light and dark, and for a desk or a projector."""
+
+from dataclasses import asdict, dataclass, replace
+from functools import cache
+from string import Template
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+from logreg_gui.bundled import resource
+
+_PRESENTATION_SCALE = 1.4
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    card: str
+    ink: str
+    muted: str
+    line: str
+    edge: str
+    hover: str
+    chosen: str
+    accent: str
+    accent_hover: str
+    note: str
+    fault: str
+    alarm: str
+    best: str
+    classes: tuple[str, str]
+    """Orange and blue stay apart under every common colour blindness."""
+    series: tuple[str, ...]
+    scale: float = 1.0
+    """Of type, lines and markers."""
+
+    def series_colour(self, index: int) -> str:
+        return self.series[index % len(self.series)]
+
+    def font(self, share: float = 1.0) -> QFont:
+        font = QFont(appearance().base_font)
+        font.setPointSizeF(font.pointSizeF() * self.scale * share)
+        return font
+
+
+LIGHT = Theme(
+    window="#f3f4f7",
+    card="#ffffff",
+    ink="#1d2533",
+    muted="#5f6b7c",
+    line="#e1e4ea",
+    edge="#c2c8d2",
+    hover="#e9ecf1",
+    chosen="#dbe6fb",
+    accent="#2563d9",
+    accent_hover="#1d53ba",
+    note="#e0ebfc",
+    fault="#fcebcd",
+    alarm="#c62f3e",
+    best="#12855f",
+    classes=("#ee8a1f", "#1f77d0"),
+    series=("#7a4fd6", "#0f9589", "#d6407f", "#a07800", "#3d5a80", "#c4501b", "#5c8f1f"),
+)
+DARK = Theme(
+    window="#15181e",
+    card="#1e222a",
+    ink="#e8ebf0",
+    muted="#9aa4b4",
+    line="#2f3541",
+    edge="#4b5464",
+    hover="#2a303b",
+    chosen="#2a3d5e",
+    accent="#3672e0",
+    accent_hover="#4a83ea",
+    note="#213250",
+    fault="#45361b",
+    alarm="#ff7b86",
+    best="#4cd3a2",
+    classes=("#f5a142", "#55a6f5"),
+    series=("#b394f7", "#3ccfc1", "#f578ad", "#e0bb3f", "#9db7d9", "#f08a5a", "#9ccc5a"),
+)
+
+
+class Appearance(QObject):
+    """The application's theme. It follows the system's scheme unless one is chosen."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.base_font = QApplication.font()
+        self.base_font.setPointSizeF(max(self.base_font.pointSizeF(), 10))
+        self.scheme = "system"
+        self.presenting = False
+        QApplication.setStyle("Fusion")
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        self._apply()
+
+    def choose(self, scheme: str, presenting: bool) -> None:
+        if (scheme, presenting) != (self.scheme, self.presenting):
+            self.scheme, self.presenting = scheme, presenting
+            self._apply()
+
+    def _apply(self) -> None:
+        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = self.scheme == "dark" or (self.scheme == "system" and system_is_dark)
+        scale = _PRESENTATION_SCALE if self.presenting else 1.0
+        self.theme = theme = replace(DARK if dark else LIGHT, scale=scale)
+        font = QFont(self.base_font)
+        font.setPointSizeF(font.pointSizeF() * scale)
+        sheet = Template(resource("style.qss").read_text(encoding="utf-8"))
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.setPalette(_palette(theme))
+        app.setFont(font)
+        app.setStyleSheet(sheet.safe_substitute(asdict(theme), icons=resource("icons").as_posix()))
+        self.changed.emit()
+
+
+@cache
+def appearance() -> Appearance:
+    return Appearance()
+
+
+def faded(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def _palette(theme: Theme) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(theme.card), QColor(theme.window))
+    texts = (role.WindowText, role.Text, role.ButtonText)
+    for colour, roles in (
+        (theme.ink, (*texts, role.ToolTipText)),
+        (theme.card, (role.Base, role.ToolTipBase)),
+        (theme.window, (role.AlternateBase,)),
+        (theme.muted, (role.PlaceholderText,)),
+        (theme.accent, (role.Highlight, role.Accent)),
+        (theme.classes[1], (role.Link,)),
+        ("white", (role.HighlightedText,)),
+    ):
+        for one in roles:
+            palette.setColor(one, QColor(colour))
+    for one in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, one, faded(theme.muted, 0.6))
+    return palette

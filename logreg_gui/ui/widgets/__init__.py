@@ -1,0 +1,1 @@
+"""Small widgets that know nothing about logistic regression."""

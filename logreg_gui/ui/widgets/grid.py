@@ -1,0 +1,189 @@
+"""A table that asks for the text of only the cells in sight."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from logreg_gui.core.arrays import Ints
+from logreg_gui.core.cell_text import spreadsheet_text
+from logreg_gui.ui.text import as_rich
+from logreg_gui.ui.theme import appearance
+from logreg_gui.ui.widgets.controls import named
+
+Index = QModelIndex | QPersistentModelIndex
+_NO_PARENT = QModelIndex()
+_DISPLAY, _EDIT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.EditRole.value
+_ALIGNMENT, _TOOLTIP = Qt.ItemDataRole.TextAlignmentRole.value, Qt.ItemDataRole.ToolTipRole.value
+_LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
+_RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
+_MOST_RANGES = 1000
+_MOST_ROWS_COPIED = 100_000
+
+
+class GridModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.headers: tuple[str, ...] = ()
+        self.rows = 0
+        self.cell: Callable[[int, int], str] = lambda row, column: ""
+        self.text_columns: Sequence[int] = (0,)
+        self.extras: dict[int, Callable[[int, int], Any]] = {}
+        """For other item roles, such as a colour or a tick."""
+        self.editable: Callable[[int], bool] = lambda column: False
+        self.edit: Callable[[int, int, str], object] = lambda row, column, text: None
+
+    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+        return 0 if parent.isValid() else self.rows
+
+    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.headers)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role in self.extras:
+            return self.extras[role](index.row(), index.column())
+        if role in (_DISPLAY, _EDIT):
+            return self.cell(index.row(), index.column())
+        if role == _ALIGNMENT:
+            return _LEFT if index.column() in self.text_columns else _RIGHT
+        if role == _TOOLTIP and (text := self.cell(index.row(), index.column())):
+            return as_rich(text)
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.headers):
+            return None
+        if role == _ALIGNMENT:
+            return _LEFT if section in self.text_columns else _RIGHT
+        if role == _TOOLTIP:
+            return as_rich(self.headers[section])
+        return self.headers[section] if role == _DISPLAY else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE if self.editable(index.column()) else _PLAIN
+
+    def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
+        if role == _EDIT and value != self.data(index, _EDIT):
+            self.edit(index.row(), index.column(), str(value))
+        return True
+
+
+_PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
+
+
+class Grid(QTableView):
+    """Whole rows are selected, and Copy puts them on the clipboard for a spreadsheet."""
+
+    rowsPicked = Signal()
+    """By the user."""
+
+    def __init__(self, name: str, title: str) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        named(self, name, title)
+        self.setToolTip("")
+        self.setTabKeyNavigation(False)
+        self.setIconSize(QSize(10, 10))
+        self.horizontalHeader().setMinimumSectionSize(12)
+        self.cells = GridModel()
+        self.setModel(self.cells)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self._by_program = False
+        self.selectionModel().selectionChanged.connect(self._tell_of_selection)
+        appearance().changed.connect(self._fit_rows)
+        self._fit_rows()
+
+    def fill(self, headers: Sequence[str], rows: int, cell: Callable[[int, int], str]) -> bool:
+        """True if the shape changed, which also clears the selection and the column widths."""
+        cells = self.cells
+        if (tuple(headers), rows) == (cells.headers, cells.rows):
+            cells.cell = cell
+            self.viewport().update()
+            return False
+        self._by_program = True
+        cells.beginResetModel()
+        cells.headers, cells.rows, cells.cell = tuple(headers), rows, cell
+        cells.endResetModel()
+        self._by_program = False
+        return True
+
+    def set_widths(self, characters: Sequence[float], stretch: int | None = None) -> None:
+        """In digits, so that columns hold still while their numbers change."""
+        digit, header = self.fontMetrics().horizontalAdvance("0"), self.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        for column, count in enumerate(characters):
+            self.setColumnWidth(column, round(count * digit) + 10)
+        if stretch is not None:
+            header.setSectionResizeMode(stretch, QHeaderView.ResizeMode.Stretch)
+
+    def height_for(self, rows: float) -> int:
+        row_height = self.verticalHeader().defaultSectionSize()
+        return self.horizontalHeader().sizeHint().height() + round(rows * row_height) + 2
+
+    def picked_rows(self) -> Ints:
+        pieces = self.selectionModel().selection().toList()
+        ranges = [np.arange(piece.top(), piece.bottom() + 1) for piece in pieces]
+        if len(ranges) == 1:
+            return ranges[0]
+        return np.unique(np.concatenate([np.empty(0, dtype=np.int64), *ranges]))
+
+    def show_picked(self, rows: Ints) -> None:
+        """`rows` ascend. Of a selection in very many pieces, only the first are marked."""
+        rows, selection = rows[: 100 * _MOST_RANGES], QItemSelection()
+        for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1)[:_MOST_RANGES] + 1)[
+            :_MOST_RANGES
+        ]:
+            if len(run):
+                last = self.cells.index(int(run[-1]), len(self.cells.headers) - 1)
+                selection.select(self.cells.index(int(run[0]), 0), last)
+        self._by_program = True
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._by_program = False
+        if len(rows):
+            self.scrollTo(self.cells.index(int(rows[0]), max(self.columnAt(0), 0)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self._copy()
+        elif event.key() == Qt.Key.Key_Space:
+            event.ignore()  # it means Train
+        else:
+            super().keyPressEvent(event)
+
+    def _copy(self) -> None:
+        cells, picked = self.cells, self.picked_rows()
+        rows = picked.tolist() if len(picked) else range(cells.rows)
+        columns = range(len(cells.headers))
+        lines = [
+            cells.headers,
+            *([cells.cell(r, c) for c in columns] for r in rows[:_MOST_ROWS_COPIED]),
+        ]
+        text = "\n".join("\t".join(spreadsheet_text(cell) for cell in line) for line in lines)
+        QGuiApplication.clipboard().setText(text)
+
+    def _tell_of_selection(self) -> None:
+        if not self._by_program:
+            self.rowsPicked.emit()
+
+    def _fit_rows(self) -> None:
+        height = round(22 * appearance().theme.scale)
+        self.verticalHeader().setMinimumSectionSize(height)
+        self.verticalHeader().setDefaultSectionSize(height)

@@ -1,0 +1,52 @@
+"""A field for a number of any size. A spin box would round 1e-4 to 0.00."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit
+
+from logreg_gui.core.cell_text import parse_number
+from logreg_gui.core.errors import InputError
+from logreg_gui.core.table import number_text
+from logreg_gui.ui.widgets.controls import named
+
+
+class NumberField(QLineEdit):
+    """`entered` gets None for an empty field, and may refuse a value with `InputError`."""
+
+    refused = Signal(str)
+
+    def __init__(
+        self, name: str, title: str, tip: str, entered: Callable[[float | None], object]
+    ) -> None:
+        super().__init__()
+        named(self, name, title, tip)
+        self._entered = entered
+        self._shown = ""
+        self.editingFinished.connect(self._enter)
+        self.returnPressed.connect(self.clearFocus)
+
+    def show_value(self, value: float | None) -> None:
+        self._shown = "" if value is None else number_text(value)
+        if self.text() != self._shown and not (self.hasFocus() and self.isModified()):
+            self.setText(self._shown)
+
+    def _enter(self) -> None:
+        text = self.text().strip()
+        self.setModified(False)
+        if text == self._shown:
+            return
+        try:
+            self._entered(None if text.casefold() in ("", "auto") else typed_number(text))
+        except InputError as error:
+            self.refused.emit(str(error))
+        self.setText(self._shown)
+
+
+def typed_number(text: str) -> float:
+    """Whole numbers come back as int, for the settings that need one."""
+    value = parse_number(text.strip().replace("−", "-"))
+    if not math.isfinite(value):
+        raise InputError(f"“{text}” is not a number. Write it like 0.001 or 1e-3, with no commas.")
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
