@@ -21,12 +21,14 @@ class Session(QObject):
         self.workspace = Workspace(self.jobs)
         self.attention = Attention()
         self._rows = 0
-        # First, so that no view ever sees a selection or axes that the data does not have.
-        self.workspace.loaded.connect(self._look_afresh)
+        # First, so that no view ever sees a selection that the data does not have.
+        self.workspace.loaded.connect(self._drop_selection)
         self.workspace.preparedChanged.connect(self._check_selection)
         self.timeline = Timeline(self.jobs)
         self.trainer = Trainer(self.jobs, self.workspace, self.timeline)
         self.analysis = Analysis(self.jobs, self.timeline, self.trainer)
+        # After the trainer has dropped its runs, or the view would be fitted to their data.
+        self.workspace.loaded.connect(self._look_afresh)
         self.attention.viewChanged.connect(self._follow_speed)
 
     @property
@@ -65,9 +67,11 @@ class Session(QObject):
         self.trainer.player.shut_down()
         self.jobs.shut_down()
 
-    def _look_afresh(self) -> None:
+    def _drop_selection(self) -> None:
         self.attention.select()
         self.attention.light()
+
+    def _look_afresh(self) -> None:
         self.attention.look(extent=None, axes=None, along_score=False, surface_axes=None)
 
     def _check_selection(self) -> None:

@@ -49,7 +49,7 @@ def _moons(rng: np.random.Generator, side: Floats, noise: float) -> Floats:
 def _xor(rng: np.random.Generator, side: Floats, noise: float) -> Floats:
     half = rng.choice([-1.0, 1.0], len(side))
     corners = np.column_stack([half, half * side]) * rng.uniform(0.2, 4, (len(side), 2))
-    return corners + _scatter(rng, len(side), 1.6 * noise)
+    return np.asarray(corners + _scatter(rng, len(side), 1.6 * noise))
 
 
 def _spiral(rng: np.random.Generator, side: Floats, noise: float) -> Floats:

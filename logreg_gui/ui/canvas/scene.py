@@ -108,7 +108,8 @@ class Scene(QObject):
 
     def _forget_layout(self) -> None:
         self._session.jobs.cancel((self, "cloud"))
-        self._laid_out = None
+        self._laid_out, self._wanted = None, self._subject()
+        self._lay_out()
 
     def _refresh(self) -> None:
         if (subject := self._subject()) != self._wanted:
