@@ -30,9 +30,9 @@ class Axis(pg.AxisItem):
                 least > 0.9 :
             ]
         if self.logarithmic and 0.6 < high - low < 2.5:
-            decades = range(math.floor(low), math.ceil(high) + 1)
+            powers = range(math.floor(low), math.ceil(high) + 1)
             round_marks = (
-                d + math.log10(m) for d in decades for m in ((1, 2, 5) if least < 0.3 else (1, 3))
+                d + math.log10(m) for d in powers for m in ((1, 2, 5) if least < 0.3 else (1, 3))
             )
             return [mark for mark in round_marks if low <= mark <= high]
         if self.logarithmic and high - low <= 0.6:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QWidget
 from logreg_gui.core.view import Extent
 from logreg_gui.ui.plots.axis import Axis
 from logreg_gui.ui.plots.mapping import Mapping
-from logreg_gui.ui.plots.sketch import Sketch, Stroke
+from logreg_gui.ui.plots.sketch import Entry, Sketch, Stroke
 from logreg_gui.ui.text import as_rich, shortened
 from logreg_gui.ui.theme import Theme, appearance, faded
 from logreg_gui.ui.widgets.controls import named
@@ -26,6 +26,8 @@ class Layer(QGraphicsWidget):
     def __init__(self, plot: "Plot", draw: Callable[[Sketch], None]) -> None:
         super().__init__()
         self._plot, self._draw = plot, draw
+        self.entries: list[Entry] = []
+        """What it last asked to have in a figure's legend."""
 
     def paint(self, painter: QPainter, option: Any, widget: QWidget | None = None) -> None:
         plot = self._plot
@@ -33,7 +35,9 @@ class Layer(QGraphicsWidget):
         painter.translate(-self.pos())
         painter.setClipRect(self.geometry(), Qt.ClipOperation.IntersectClip)
         try:
-            self._draw(Sketch(painter, plot.mapping, plot.theme, plot.exporting))
+            sketch = Sketch(painter, plot.mapping, plot.theme, plot.exporting)
+            self._draw(sketch)
+            self.entries = sketch.entries
         finally:
             painter.restore()
 
@@ -127,7 +131,7 @@ class Plot(pg.GraphicsView):
     def grid_lines(self, sketch: Sketch) -> None:
         stroke, area = Stroke(faded(self.theme.ink, 0.07), 1 / self.theme.scale), sketch.area
         sketch.painter.save()
-        sketch.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        sketch.painter.setRenderHint(QPainter.RenderHint.Antialiasing, sketch.exporting)
         sketch.painter.setPen(sketch.pen(stroke))
         for x in self.x_axis.ticks(*self.extent[:2], area.width()):
             across = sketch.mapping.pixel(x, 0).x()
@@ -137,8 +141,15 @@ class Plot(pg.GraphicsView):
             sketch.painter.drawLine(QPointF(area.left(), down), QPointF(area.right(), down))
         sketch.painter.restore()
 
-    def paint_figure(self, painter: QPainter, target: QRectF) -> None:
-        """The plot at its present size, as shapes and text, scaled into `target`."""
+    def show_off_screen(self) -> None:
+        """It then follows its session as a visible plot does, but is only drawn in figures."""
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setUpdatesEnabled(False)
+        self.show()
+
+    def paint_figure(self, painter: QPainter, target: QRectF) -> list[Entry]:
+        """The plot at its present size, scaled into `target`. Returns its legend, not drawn."""
         modes = [layer.cacheMode() for layer in self._layers]
         self.exporting = True
         try:
@@ -150,6 +161,7 @@ class Plot(pg.GraphicsView):
             self.exporting = False
             for layer, mode in zip(self._layers, modes, strict=True):
                 layer.setCacheMode(mode)
+        return [entry for layer in self._layers for entry in layer.entries]
 
     def sizeHint(self) -> QSize:
         return QSize(400, 240)
@@ -198,7 +210,7 @@ class Plot(pg.GraphicsView):
         metrics = QFontMetricsF(font)
         self.setBackground(theme.card)
         for axis, title in zip((self.x_axis, self.y_axis), self._titles, strict=True):
-            axis.setPen(theme.edge)
+            axis.setPen(theme.edge, cosmetic=False)  # or a large figure would have hairlines
             axis.setTextPen(theme.muted)
             axis.setStyle(tickFont=font, tickLength=3, tickTextOffset=2, tickAlpha=255)
             axis.setStyle(hideOverlappingLabels=False)

@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from numpy.typing import NDArray
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPolygonF
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.view import Extent
@@ -18,6 +18,10 @@ from logreg_gui.ui.theme import Theme, faded
 
 Colour = str | QColor
 Pixels = NDArray[np.uint32]
+KEY_WIDTH = 26
+"""Of the sample before each text of a legend."""
+_FEW_MARKERS = 50
+"""A figure in pixels places this many exactly. More are stamped, which is far quicker."""
 _SCRIBBLE = 5
 """A line this many times longer than the plot is wide is drawn thin: wide would be slow and mud."""
 
@@ -29,6 +33,9 @@ class Stroke:
     dashed: bool = False
 
 
+Entry = tuple[Stroke | Marker, str]
+
+
 class Sketch:
     """Sizes are in pixels at a desk; the theme scales them."""
 
@@ -37,6 +44,8 @@ class Sketch:
         self.extent, self.area = mapping.extent, mapping.area
         self.exporting = exporting
         """True for a figure, which leaves out what only helps the pointer."""
+        self.entries: list[Entry] = []
+        """A figure's legend, which goes outside the plot so that it hides nothing."""
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(theme.font(0.92))
 
@@ -79,10 +88,11 @@ class Sketch:
         scale = self.theme.scale
         size, width = marker.size * scale, marker.outline_width * scale
         marker = Marker(marker.shape, size, marker.fill, marker.outline, width)
-        if self.exporting:
+        is_raster = self.painter.paintEngine().type() == QPaintEngine.Type.Raster
+        if self.exporting and not (is_raster and len(centres) > _FEW_MARKERS):
             marker.paint(self.painter, centres.tolist())
         elif len(centres):
-            ratio = self.painter.device().devicePixelRatioF()
+            ratio = self.painter.deviceTransform().m11()
             pixmap = sprite(marker, ratio)
             fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
             fragments.resize(len(centres))
@@ -129,11 +139,12 @@ class Sketch:
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
         self.painter.drawText(self.area.adjusted(16, 0, -16, 0), flags, text)
 
-    def legend(self, entries: Sequence[tuple[Stroke | Marker, str]], left: bool = False) -> None:
+    def legend(self, entries: Sequence[Entry], left: bool = False) -> None:
         """In a top corner."""
-        if not entries:
+        if self.exporting or not entries:
+            self.entries += entries
             return
-        metrics, key = self.painter.fontMetrics(), 26 * self.theme.scale
+        metrics, key = self.painter.fontMetrics(), KEY_WIDTH * self.theme.scale
         room, height = int(self.area.width() * 0.75 - key), metrics.height()
         texts = [metrics.elidedText(text, Qt.TextElideMode.ElideRight, room) for _, text in entries]
         plate = QRectF(0, self.area.top() + 4, 0, height * len(texts) + 6)
@@ -141,15 +152,22 @@ class Sketch:
         plate.moveLeft(self.area.left() + 4 if left else self.area.right() - plate.width() - 4)
         self._plate(plate)
         for index, ((style, _), text) in enumerate(zip(entries, texts, strict=True)):
-            x, y = plate.left() + 4, plate.top() + 3 + height * (index + 0.5)
-            if isinstance(style, Marker):
-                self.stamp(np.array([[x + key / 2 - 2, y]]), style)
-            else:
-                self.painter.setPen(self.pen(style))
-                self.painter.drawLine(QPointF(x + 2, y), QPointF(x + key - 7, y))
-            self.painter.setPen(QColor(self.theme.ink))
-            place = QRectF(x + key, y - height / 2, plate.width(), height)
-            self.painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, text)
+            middle = plate.top() + 3 + height * (index + 0.5)
+            self.legend_entry(plate.left() + 4, middle, (style, text))
+
+    def legend_entry(self, x: float, y: float, entry: Entry) -> None:
+        """From the pixel at the middle of its left edge."""
+        (style, text), key = entry, KEY_WIDTH * self.theme.scale
+        if isinstance(style, Marker):
+            self.stamp(np.array([[x + key / 2 - 2, y]]), style)
+        else:
+            self.painter.setPen(self.pen(style))
+            self.painter.drawLine(QPointF(x + 2, y), QPointF(x + key - 7, y))
+        metrics = self.painter.fontMetrics()
+        self.painter.setPen(QColor(self.theme.ink))
+        self.painter.drawText(
+            QPointF(x + key, y + (metrics.ascent() - metrics.descent()) / 2), text
+        )
 
     def pen(self, stroke: Stroke) -> QPen:
         pen = QPen(QColor(stroke.colour), stroke.width * self.theme.scale)

@@ -1,0 +1,198 @@
+"""Choosing what a picture or an animation shows, with a preview of the result."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
+
+from logreg_gui.app.jobs import Jobs
+from logreg_gui.core.errors import InputError
+from logreg_gui.files.gif import Pixels
+from logreg_gui.ui.pictures import request as limits
+from logreg_gui.ui.pictures.devices import as_image
+from logreg_gui.ui.pictures.products import still
+from logreg_gui.ui.pictures.request import PLOTS, SCREEN_DPI, STILLS, Request, usual_size
+from logreg_gui.ui.pictures.snapshot import Snapshot
+from logreg_gui.ui.pictures.studio import Studio
+from logreg_gui.ui.widgets.controls import Choice, button, check_box, named
+from logreg_gui.ui.widgets.labels import Label
+from logreg_gui.ui.widgets.layouts import card, column, row
+
+_PREVIEW = QSize(640, 460)
+_CM_AN_INCH = 2.54
+
+
+class PictureDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, jobs: Jobs, snapshot: Snapshot, request: Request, suffix: str
+    ) -> None:
+        super().__init__(parent)
+        self._jobs, self._snapshot, self._given = jobs, snapshot, request
+        self._animated = suffix == ".gif"
+        self._studio: Studio | None = None
+        self.wants_a_copy = False
+        self.setWindowTitle("Export Animation" if self._animated else "Export Picture")
+        self._pause = QTimer(self, interval=120, singleShot=True)
+        self._pause.timeout.connect(self._draw_preview)
+        self._form = QFormLayout()
+        self._add_fields(request, suffix)
+
+        self._preview = Label(role="muted", wrap=True)
+        self._preview.setObjectName("picture_preview")
+        self._preview.setAccessibleName("Preview")
+        self._preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._preview.setFixedSize(_PREVIEW)
+        self._outcome = Label(role="muted")
+        self._outcome.setObjectName("picture_outcome")
+        self._save = button("picture_save", "Save…", "Choose a file", self.accept)
+        self._copy = button("picture_copy", "Copy", "Put it on the clipboard", self._accept_copy)
+        cancel = button("picture_cancel", "Cancel", "Close without saving", self.reject)
+        top = row(self._form, card(self._preview), spacing=14)
+        bottom = row(self._outcome, None, cancel, self._copy, self._save)
+        self.setLayout(column(top, bottom, spacing=10, margin=14))
+        self._save.setDefault(True)
+        self._copy.setVisible(not self._animated)
+        self.finished.connect(self._stop_preview)
+        self._refresh()
+
+    @property
+    def suffix(self) -> str:
+        return ".gif" if self._animated else str(self._format.value)
+
+    @property
+    def dpi(self) -> int:
+        return self._dpi.value()
+
+    def request(self) -> Request:
+        plots = tuple(name for name, box in self._plots.items() if box.isChecked())
+        if not plots:
+            raise InputError("Tick at least one plot.")
+        return replace(
+            self._given,
+            plots=plots,
+            size=(self._width.value(), self._height.value()),
+            dpi=self.dpi if self._has_pixels() else SCREEN_DPI,
+            caption=self._caption.isChecked(),
+            dark=self._dark.isChecked(),
+            seconds=self._seconds.value(),
+        )
+
+    def _add_fields(self, request: Request, suffix: str) -> None:
+        form, trained = self._form, bool(self._snapshot.runs)
+        self._plots = {
+            name: check_box(f"picture_{name}", title, "Include this plot", self._follow_plots)
+            for name, title in PLOTS.items()
+        }
+        for name, box in self._plots.items():
+            box.setEnabled(trained or name == "canvas")
+            box.setChecked(name in request.plots if trained else name == "canvas")
+        form.addRow("Plots", column(*self._plots.values(), spacing=4))
+        self._format = Choice("picture_format", "Format", "", lambda _: self._refresh())
+        self._format.offer(STILLS.items()).show_value(suffix)
+        form.addRow("Format", self._format)
+        sides = limits.SMALLEST_PLOT, limits.LONGEST_SIDE
+        tip = "The size on a screen. The smaller it is, the larger the type looks"
+        self._width = self._number("width", "Width", tip, sides, request.size[0], " px", 40)
+        self._height = self._number("height", "Height", tip, sides, request.size[1], " px", 40)
+        tip = "96 for a screen, 300 for print"
+        self._dpi = self._number(
+            "dpi", "Resolution", tip, limits.DPI_RANGE, request.dpi, " dpi", 48
+        )
+        tip, lengths = "About how long the run takes to play", (1, limits.MOST_SECONDS)
+        self._seconds = self._number("seconds", "Length", tip, lengths, request.seconds, " s", 1)
+        self._caption = check_box(
+            "picture_caption", "Caption", "Name the run and the step", lambda _: self._refresh()
+        )
+        self._dark = check_box(
+            "picture_dark", "Dark background", "For dark slides", lambda _: self._refresh()
+        )
+        self._caption.setChecked(request.caption)
+        self._dark.setChecked(request.dark)
+        form.addRow("", column(self._caption, self._dark, spacing=4))
+        form.setRowVisible(self._format, not self._animated)
+        form.setRowVisible(self._seconds, self._animated)
+
+    def _number(
+        self,
+        name: str,
+        title: str,
+        tip: str,
+        bounds: tuple[int, int],
+        value: float,
+        unit: str,
+        step: int,
+    ) -> QSpinBox:
+        box = QSpinBox(minimum=bounds[0], maximum=bounds[1], singleStep=step, suffix=unit)
+        box.setValue(round(value))
+        box.valueChanged.connect(self._refresh)
+        self._form.addRow(title, named(box, f"picture_{name}", title, tip))
+        return box
+
+    def _has_pixels(self) -> bool:
+        return self.suffix in (".png", ".gif")
+
+    def _follow_plots(self, _: bool) -> None:
+        """A size that the user has not changed follows the number of plots."""
+        usual = {usual_size(count + 1) for count in range(len(PLOTS))}
+        count = sum(box.isChecked() for box in self._plots.values())
+        if count and (self._width.value(), self._height.value()) in usual:
+            for box, side in zip((self._width, self._height), usual_size(count), strict=True):
+                box.setValue(side)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self._stop_preview()
+        self._form.setRowVisible(self._dpi, self._has_pixels())
+        try:
+            request = self.request()
+        except InputError as error:
+            self._refuse(error)
+            return
+        width, height = (side / SCREEN_DPI * _CM_AN_INCH for side in request.size)
+        facts = ["{:,} × {:,} pixels".format(*request.pixel_size)] * self._has_pixels()
+        if self._animated:
+            facts.append(f"steps {self._snapshot.first_step:,} to {self._snapshot.last_step:,}")
+        else:
+            facts.append(f"{width:.1f} × {height:.1f} cm on paper")
+        self._outcome.setText(" · ".join(facts))
+        self._allow(True)
+        self._pause.start()
+
+    def _draw_preview(self) -> None:
+        request = self.request()
+        fit = min(_PREVIEW.width() / request.size[0], _PREVIEW.height() / request.size[1], 1)
+        dpi = max(int(SCREEN_DPI * fit * self.devicePixelRatioF()), limits.DPI_RANGE[0])
+        self._studio = Studio(
+            self._jobs,
+            self._snapshot,
+            lambda studio: still(studio, replace(request, dpi=dpi)),
+            self._show_preview,
+            self._refuse,
+        )
+
+    def _show_preview(self, pixels: Pixels) -> None:
+        picture, ratio = QPixmap(as_image(pixels, SCREEN_DPI)), self.devicePixelRatioF()
+        room = picture.size().boundedTo(_PREVIEW * ratio)
+        picture = picture.scaled(
+            room, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+        )
+        picture.setDevicePixelRatio(ratio)
+        self._preview.setPixmap(picture)
+
+    def _stop_preview(self) -> None:
+        self._pause.stop()
+        self._jobs.cancel(self._studio)
+
+    def _refuse(self, error: InputError) -> None:
+        self._preview.setText(str(error))
+        self._outcome.clear()
+        self._allow(False)
+
+    def _allow(self, allowed: bool) -> None:
+        for control in (self._save, self._copy):
+            control.setEnabled(allowed)
+
+    def _accept_copy(self) -> None:
+        self.wants_a_copy = True
+        self.accept()

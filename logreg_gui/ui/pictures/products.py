@@ -1,0 +1,96 @@
+"""Making each kind of file in a studio. All of this runs in the studio's job."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+
+from logreg_gui.core import progress
+from logreg_gui.core.errors import InputError
+from logreg_gui.files.atomic import atomic_write
+from logreg_gui.files.gif import Pixels, as_rgb, write_gif
+from logreg_gui.files.report import report_html
+from logreg_gui.ui.pictures.devices import as_pdf, as_pixels, as_svg
+from logreg_gui.ui.pictures.figure import Figure
+from logreg_gui.ui.pictures.request import PLOTS, Request, format_of, usual_size
+from logreg_gui.ui.pictures.snapshot import Snapshot
+from logreg_gui.ui.pictures.studio import Studio
+
+_LONGEST_HOLD = 0.7
+_FINAL_HOLD = 2.0
+_SAMPLES = 5
+
+
+def write_picture(studio: Studio, request: Request, path: Path) -> None:
+    """The extension picks the format."""
+    suffix = format_of(path)
+    check_possible(studio.snapshot, suffix)
+    with atomic_write(path) as file:
+        if suffix == ".png":
+            as_rgb(still(studio, request)).save(file, "PNG", dpi=(request.dpi, request.dpi))
+        elif suffix == ".gif":
+            write_gif(file, *_animation(studio, request))
+        elif suffix == ".html":
+            file.write(_report(studio, request).encode(errors="replace"))
+        else:
+            studio.arrange(request)
+            file.write(studio.draw(as_svg if suffix == ".svg" else as_pdf))
+        progress.report()  # a late Cancel still leaves the old file
+
+
+def check_possible(snapshot: Snapshot, suffix: str) -> None:
+    if suffix == ".gif" and snapshot.last_step == snapshot.first_step:
+        raise InputError("There are no steps to animate yet. Train a model first.")
+    if suffix == ".html" and not snapshot.runs:
+        raise InputError("There is no model to report on yet. Train one first.")
+
+
+def still(studio: Studio, request: Request) -> Pixels:
+    studio.arrange(request)
+    return studio.draw(as_pixels)
+
+
+def timetable(first: int, last: int, request: Request, log_steps: bool) -> list[tuple[int, float]]:
+    """Steps with the seconds that each is shown. They move evenly along the cost curve's axis."""
+    spacing = np.geomspace if log_steps else np.linspace
+    ticks = spacing(1, last - first + 1, max(2, round(request.seconds * request.fps)))
+    steps = (first - 1 + ticks.round().astype(np.int64)).tolist()
+    longest = max(_LONGEST_HOLD, 1 / request.fps)
+    table = [(step, min(len(list(same)) / request.fps, longest)) for step, same in groupby(steps)]
+    return [(first, longest), *table[1:-1], (last, _FINAL_HOLD)]
+
+
+def _animation(
+    studio: Studio, request: Request
+) -> tuple[Iterator[tuple[Pixels, float]], list[Pixels]]:
+    """The frames, drawn as they are asked for, and a few of them from which to choose colours."""
+    snapshot = studio.snapshot
+    last = snapshot.last_step if request.last_step is None else request.last_step
+    table = timetable(snapshot.first_step, last, request, snapshot.view.log_steps)
+    picks = [table[round(place)][0] for place in np.linspace(0, len(table) - 1, _SAMPLES)]
+
+    def picture(step: int) -> Pixels:
+        studio.seek(step)
+        return studio.draw(as_pixels)
+
+    def frames() -> Iterator[tuple[Pixels, float]]:
+        for done, (step, seconds) in enumerate(table):
+            progress.report(done / len(table))
+            yield picture(step), seconds
+
+    studio.arrange(request)
+    for step in picks:
+        studio.seek(step)
+        studio.draw(Figure.make_room)
+    return frames(), [picture(step) for step in picks]
+
+
+def _report(studio: Studio, request: Request) -> str:
+    figures = []
+    for done, name in enumerate(request.plots):
+        progress.report(done / (len(request.plots) + 1))
+        studio.arrange(replace(request, plots=(name,), size=usual_size(1), caption=False))
+        figures.append((PLOTS[name], studio.draw(as_svg)))
+    return report_html(studio.snapshot.title, studio.frames(), figures)
