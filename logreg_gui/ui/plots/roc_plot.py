@@ -1,0 +1,112 @@
+"""The ROC curves of the frame in sight, for its training rows and its test rows."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QShowEvent
+
+from logreg_gui.app.analysis import Scored, is_quick
+from logreg_gui.app.session import Session
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.metrics import Roc, roc
+from logreg_gui.ui.plots.markers import Marker, Shape
+from logreg_gui.ui.plots.plot import Plot
+from logreg_gui.ui.plots.sketch import Sketch, Stroke
+from logreg_gui.ui.theme import Theme, faded
+
+_CELLS_ACROSS = 1000
+_DIAGONAL = np.array([0.0, 1.0])
+
+
+class RocPlot(Plot):
+    """A dot marks the threshold on each curve."""
+
+    def __init__(self, session: Session, theme: Theme | None = None) -> None:
+        super().__init__("roc", "ROC curve", theme)
+        self._session, self._job = session, object()
+        self.curves: dict[str, Roc] = {}
+        """For "training" and "test", where those rows have both classes."""
+        self._drawn: Scored | None = None
+        self._asked: Scored | None = None
+        self.set_titles("False positive rate", "True positive rate")
+        self.set_extent((-0.03, 1.03, -0.03, 1.03))
+        session.analysis.scoredChanged.connect(self._refresh_if_visible)
+        self.destroyed.connect(partial(session.jobs.cancel, self._job))
+
+    def refresh(self) -> None:
+        scored, jobs = self._session.analysis.scored, self._session.jobs
+        if not (scored and self._asked and scored.frame.leg is self._asked.frame.leg):
+            jobs.cancel(self._job)
+            self._take(None, {})
+        if scored and not _same_weights(scored, self._asked):
+            work, done = partial(_curves, scored), partial(self._take, scored)
+            jobs.start(self._job, work, done, inline=is_quick(scored.frame), patient=True)
+        self._asked = scored
+        self.redraw()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def draw(self, sketch: Sketch) -> None:
+        scored, theme = self._session.analysis.scored, self.theme
+        if scored is None:
+            sketch.hint("Train to see the ROC curve.")
+            return
+        # A figure cannot wait for a job.
+        late = sketch.exporting and not _same_weights(scored, self._drawn)
+        curves = _curves(scored) if late else self.curves
+        self.grid_lines(sketch)
+        sketch.line(_DIAGONAL, _DIAGONAL, Stroke(faded(theme.muted, 0.6), 1, dashed=True))
+        entries = []
+        for name, counts, colour in (
+            ("training", scored.confusion, theme.ink),
+            ("test", scored.test_confusion, theme.series_colour(2)),
+        ):
+            if (curve := curves.get(name)) and counts and counts.recall is not None:
+                sketch.line(curve.false_positive_rates, curve.true_positive_rates, Stroke(colour))
+                alarms = counts.false_positives / (counts.false_positives + counts.true_negatives)
+                sketch.markers(alarms, counts.recall, Marker(Shape.CIRCLE, 10, colour, theme.card))
+                entries.append((f"{name} AUC {curve.auc:.3f}", colour))
+        corner = sketch.area.bottomRight()
+        for text, colour in reversed(entries):
+            sketch.text(corner, text, colour, (1, 1))
+            corner.setY(corner.y() - sketch.painter.fontMetrics().height() - 5)
+
+    def _refresh_if_visible(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def _take(self, scored: Scored | None, curves: dict[str, Roc]) -> None:
+        self._drawn, self.curves = scored, curves
+        areas = (f"{name} AUC {curve.auc:.3f}" for name, curve in curves.items())
+        self.setAccessibleDescription(", ".join(areas))
+        self.redraw()
+
+
+def _same_weights(one: Scored, other: Scored | None) -> bool:
+    """The threshold moves the dots, but not the curves."""
+    return other is not None and one.frame.record is other.frame.record
+
+
+def _curves(scored: Scored) -> dict[str, Roc]:
+    data = scored.frame.data
+    found = {"training": _thinned(scored.z, data.train.y)}
+    if data.test and scored.test_z is not None:
+        found["test"] = _thinned(scored.test_z, data.test.y)
+    return {name: curve for name, curve in found.items() if curve}
+
+
+def _thinned(z: Floats, y: Floats) -> Roc | None:
+    """Only the corners that can be told apart in a picture. The area stays exact."""
+    if (curve := roc(z, y)) is None:
+        return None
+    across, up = curve.false_positive_rates, curve.true_positive_rates
+    apart = np.diff(np.floor((across + up) * _CELLS_ACROSS)) > 0
+    kept = np.append(True, apart) | np.append(apart, True)
+    return replace(
+        curve,
+        false_positive_rates=across[kept],
+        true_positive_rates=up[kept],
+        cuts=curve.cuts[kept],
+    )
