@@ -1,7 +1,8 @@
 """A stretch of a run on one problem. Editing the data in mid-run starts the next leg."""
 
+import copy
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,6 +29,16 @@ class Stretch:
     status: Status | None
 
 
+@dataclass(frozen=True)
+class Course:
+    """What was chosen automatically when a leg began, and must hold for the rest of it."""
+
+    rate: float | None
+    limit: int
+    dense: int
+    """See `Runner.advance`."""
+
+
 class Leg:
     """Steps here count from the leg's own start. Once it is shown, only `add` changes it."""
 
@@ -44,6 +55,31 @@ class Leg:
             most = min(most, max(32, _WORK_FOR_COSTS // problem.objective.work))
         self._dense = affordable_density(self.limit, len(self._origin.state) + 1, most)
         self.trace = Trace(self._with_test_costs(self._origin.state[None]))
+
+    @classmethod
+    def recorded(
+        cls,
+        problem: Problem,
+        settings: SolverSettings,
+        course: Course,
+        trace: Trace,
+        status: Status | None,
+    ) -> "Leg":
+        """A leg that was computed earlier, perhaps by a version that chose another course."""
+        fixed = replace(settings, rate=course.rate, steps=course.limit)
+        leg = cls(problem, fixed, trace.columns[THETA : THETA + problem.terms, 0])
+        leg.settings, leg._dense, leg.trace, leg.status = settings, course.dense, trace, status
+        return leg
+
+    def snapshot(self) -> "Leg":
+        """The leg as it is now, for another thread to read while this one grows."""
+        twin = copy.copy(self)
+        twin.trace = self.trace.snapshot()
+        return twin
+
+    @property
+    def course(self) -> Course:
+        return Course(self.solver.rate, self.limit, self._dense)
 
     @property
     def solver(self) -> Solver:

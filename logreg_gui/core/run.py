@@ -1,5 +1,6 @@
 """A run: one model's whole history, and the frames that it can be viewed at."""
 
+import copy
 import math
 from bisect import bisect_right
 from dataclasses import dataclass, replace
@@ -41,6 +42,12 @@ class Run:
     @property
     def status(self) -> Status | None:
         return self.leg.status
+
+    def snapshot(self) -> "Run":
+        """The run as it is now, for another thread to read while this one goes on."""
+        twin = copy.copy(self)
+        twin.legs, twin.starts = [*self.legs[:-1], self.leg.snapshot()], list(self.starts)
+        return twin
 
     def carry_on(self, leg: Leg) -> None:
         if self.leg.last_step == 0:

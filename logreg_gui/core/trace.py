@@ -1,5 +1,7 @@
 """The recorded states of a run, thinned so that any length fits a fixed amount of memory."""
 
+import copy
+
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
@@ -18,6 +20,7 @@ class Trace:
         # Stored by column, because plots read whole columns every frame.
         self._columns = np.array(records.T, order="C")
         self._count = len(records)
+        self._shared = False
 
     @property
     def columns(self) -> Floats:
@@ -31,13 +34,18 @@ class Trace:
     def nbytes(self) -> int:
         return self._columns.nbytes
 
+    def snapshot(self) -> "Trace":
+        """The records so far. Nothing is copied until one of the two is extended."""
+        self._shared = True
+        return copy.copy(self)
+
     def extend(self, records: Floats, replace_newest: bool) -> None:
         first = self._count - replace_newest
         count = first + len(records)
-        if count > self._columns.shape[1]:
+        if self._shared or count > self._columns.shape[1]:
             grown = np.empty((len(self._columns), count + count // 4))
             grown[:, :first] = self._columns[:, :first]
-            self._columns = grown
+            self._columns, self._shared = grown, False
         self._columns[:, first:count] = records.T
         self._count = count
 

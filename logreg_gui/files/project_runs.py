@@ -1,0 +1,84 @@
+"""A project's runs. Every record is stored, so that opening repeats no step."""
+
+from collections.abc import Callable
+from zipfile import ZipFile
+
+import numpy as np
+
+from logreg_gui.core.dataset import Dataset
+from logreg_gui.core.leg import Leg
+from logreg_gui.core.problem import Problem
+from logreg_gui.core.run import Run
+from logreg_gui.core.settings import MAX_STEPS, ModelSettings
+from logreg_gui.core.solvers.catalogue import check_supported
+from logreg_gui.core.state import COST, STEP, THETA
+from logreg_gui.core.status import Status
+from logreg_gui.core.trace import Trace
+from logreg_gui.files.packed_arrays import Packer, unpack
+from logreg_gui.files.project_schema import SavedLeg, SavedRun, expect
+from logreg_gui.files.solver_memory import join_memory, split_memory
+
+_DENSITIES = [1 << power for power in range(1, 21)]
+
+
+def write_run(packer: Packer, run: Run, versions: list[Dataset]) -> SavedRun:
+    legs = tuple(_write_leg(packer, leg, versions.index(leg.problem.data)) for leg in run.legs)
+    return SavedRun(run.number, run.name, run.own_start, run.shown, run.first_step, legs)
+
+
+def read_run(
+    archive: ZipFile, saved: SavedRun, problem: Callable[[int, ModelSettings], Problem]
+) -> Run:
+    expect(saved.legs, "A run has no steps.")
+    numbered = 0 < saved.number <= MAX_STEPS and 0 <= saved.first_step <= MAX_STEPS
+    expect(numbered, "A run's number or first step is impossible.")
+    first, *later = (_read_leg(archive, leg, problem(leg.data, leg.model)) for leg in saved.legs)
+    run = Run(saved.number, saved.name, first, saved.own_start)
+    run.starts, run.shown = [saved.first_step], saved.shown
+    for leg in later:
+        expect(run.leg.last_step > 0, "A run has an empty leg.")
+        run.carry_on(leg)
+    return run
+
+
+def _write_leg(packer: Packer, leg: Leg, data: int) -> SavedLeg:
+    columns, terms = leg.trace.columns, leg.problem.terms
+    layout, memory = split_memory(leg.settings.solver, terms, columns[THETA + terms : -1])
+    return SavedLeg(
+        data,
+        leg.problem.settings,
+        leg.settings,
+        leg.course,
+        leg.status,
+        steps=packer.pack(columns[STEP]),
+        costs=packer.pack(columns[COST]),
+        test_costs=packer.pack(columns[-1]) if leg.problem.data.test else None,
+        theta=packer.pack(columns[THETA : THETA + terms]),
+        layout=layout,
+        memory={name: packer.pack(part) for name, part in memory.items()},
+    )
+
+
+def _read_leg(archive: ZipFile, saved: SavedLeg, problem: Problem) -> Leg:
+    settings, course, count = saved.solver, saved.course, saved.steps.length
+    check_supported(problem.settings, settings)
+    rows = len(problem.data.train)
+    expect(all(0 <= row < rows for row in settings.only_rows), "A run visits a row that is absent.")
+    expect(course.dense in _DENSITIES, "A run's “dense” is impossible.")
+    expect(saved.status in (None, *Status), f"A run cannot end as “{saved.status}”.")
+
+    steps = unpack(archive, saved.steps, 1, count)[0]
+    in_order = count and steps[0] == 0 and (steps[1:] > steps[:-1]).all()
+    in_range = in_order and float(steps[-1]) <= course.limit and (steps == steps.round()).all()
+    expect(in_range, "A run's steps are out of order, or past its limit.")
+    theta = unpack(archive, saved.theta, problem.terms, count)
+    expect(np.isfinite(theta).all(), "A run's weights are not finite.")
+    parts = {name: unpack(archive, p, p.series, count) for name, p in saved.memory.items()}
+    memory = join_memory(settings.solver, problem.terms, saved.layout, parts)
+    costs, test_costs = (
+        np.full(count, np.nan) if packed is None else unpack(archive, packed, 1, count)
+        for packed in (saved.costs, saved.test_costs)
+    )
+    trace = Trace(np.vstack([steps, costs, theta, *memory, test_costs]).T)
+    status = None if saved.status is None else Status(saved.status)
+    return Leg.recorded(problem, settings, course, trace, status)
