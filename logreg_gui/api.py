@@ -34,6 +34,8 @@ from logreg_gui.files.exports import export_model
 
 __all__ = ["FitResult", "InputError", "fit", "show"]
 
+_DEFAULTS = resolve_options({})
+
 
 class FitResult(Summary):
     """A fitted model. Figures other than the weights are computed from X when first read."""
@@ -87,7 +89,7 @@ def fit(
     """
     if unknown := options.keys() - OPTIONS:
         raise TypeError(f"fit() got an unexpected keyword argument {min(unknown)!r}")
-    model_settings, solver_settings, notes = resolve_options(options)
+    model_settings, solver_settings, notes = resolve_options(options) if options else _DEFAULTS
 
     def train(data: Dataset) -> Result:
         return fit_dataset(data, model_settings, solver_settings, threshold)

@@ -1,5 +1,8 @@
 """Solving with a Hessian that may be singular, as it is when terms repeat each other."""
 
+from functools import cache
+from typing import Any
+
 import numpy as np
 
 from logreg_gui.core import kernels
@@ -10,15 +13,19 @@ _FLAT = 1e-14
 _GRADIENT_NOISE = 1e-13
 
 
+@cache
+def _lapack() -> Any:
+    from scipy.linalg import lapack  # slow to import, so not before it is needed
+
+    return lapack
+
+
 class Curvature:
     """A factored Hessian."""
 
     def __init__(self, hessian: Floats) -> None:
-        from scipy.linalg.lapack import dpotrf, dpotrs
-
         self.matrix = hessian
-        self._back_substitute = dpotrs
-        self._factor, failed = dpotrf(hessian)
+        self._factor, failed = _lapack().dpotrf(hessian)
         self.singular = bool(failed) or kernels.smallest_pivot(self._factor.T, hessian) < 1e-11
         if self.singular:
             # Balanced, so that one heavily penalised term does not make the others look flat.
@@ -29,7 +36,7 @@ class Curvature:
     def solve(self, gradient: Floats) -> Floats:
         """H⁻¹·gradient, with no move along a direction that has neither curvature nor slope."""
         if not self.singular:
-            return np.asarray(self._back_substitute(self._factor, gradient)[0])
+            return np.asarray(_lapack().dpotrs(self._factor, gradient)[0])
         slopes = self._axes.T @ (gradient / self._unit)
         slopes[(self._bends < self._floor) & (np.abs(slopes) < _GRADIENT_NOISE)] = 0
         return np.asarray(self._axes @ (slopes / np.maximum(self._bends, self._floor)) / self._unit)

@@ -1,8 +1,7 @@
 """The cost that every solver minimises: mean log-loss + ½·Σ l2·θ² + Σ l1·|θ|."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import cast
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -15,7 +14,7 @@ _EXP_AND_LOG = 12
 """Their work for one row, in multiplications."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Objective:
     design: Floats
     """Terms × rows, the intercept's term first, each row multiplied by its class as ±1."""
@@ -25,72 +24,48 @@ class Objective:
     every: int = 1
     """Above 1, this is an estimate from every so many blocks of rows."""
 
-    @property
-    def terms(self) -> int:
-        return len(self.design)
-
-    @property
-    def rows(self) -> int:
-        return int(self.design.shape[1])
-
-    @cached_property
-    def rows_used(self) -> int:
+    def __post_init__(self) -> None:
+        self.terms: int = self.design.shape[0]
+        self.rows: int = self.design.shape[1]
         whole, rest = divmod(self.rows, BLOCK * self.every)
-        return whole * BLOCK + min(rest, BLOCK)
-
-    @property
-    def work(self) -> int:
+        self.rows_used = whole * BLOCK + min(rest, BLOCK)
+        self.work = self.rows_used * (self.terms + _EXP_AND_LOG)
         """The multiplications in one pass."""
-        return self.rows_used * (self.terms + _EXP_AND_LOG)
-
-    @cached_property
-    def small(self) -> bool:
-        return self.work < SMALL_WORK
+        self.small = self.work < SMALL_WORK
 
     @cached_property
     def by_row(self) -> Floats:
         """The design as rows × terms, for solvers that visit one row at a time."""
         out = np.empty(self.design.shape[::-1])
-
-        def copy(first: int, last: int) -> None:
-            for start in range(first, last, 8 * BLOCK):
-                out[start : start + 8 * BLOCK] = self.design[:, start : start + 8 * BLOCK].T
-
-        over_rows(copy, self.rows, self.terms)
+        over_rows(
+            lambda first, last: kernels.transpose(self.design, first, last, out),
+            self.rows,
+            4 * self.terms,
+        )
         return out
 
     def evaluate(self, theta: Floats, gradient: Floats) -> float:
         """The cost. `gradient` becomes the gradient of all of it but the L1 penalty."""
-
-        def loss_and_gradient(first: int, last: int) -> Floats:
-            part = np.empty(1 + self.terms)
-            part[0] = kernels.accumulate(self.design, theta, first, last, self.every, part[1:])
-            return part
-
         if self.small:
             loss = kernels.accumulate(self.design, theta, 0, self.rows, self.every, gradient)
         else:
-            total = over_rows(loss_and_gradient, self.rows, self.terms + _EXP_AND_LOG, self.every)
+            piece = partial(self._loss_and_gradient, theta)
+            total = over_rows(piece, self.rows, self.terms + _EXP_AND_LOG, self.every)
             loss, gradient[:] = total[0], total[1:]
         return float(kernels.penalise(loss, gradient, self.rows_used, theta, self.l2, self.l1))
 
     def costs(self, thetas: Floats) -> Floats:
         """The cost at each row of `thetas`."""
         thetas = np.array(thetas, order="C")
-
-        def losses(first: int, last: int) -> Floats:
-            return cast(Floats, kernels.losses(self.design, thetas, first, last))
-
-        out = over_rows(losses, self.rows, len(thetas) * (self.terms + _EXP_AND_LOG))
+        losses = partial(kernels.losses, self.design, thetas)
+        out: Floats = over_rows(losses, self.rows, len(thetas) * (self.terms + _EXP_AND_LOG))
         kernels.penalise_each(out, self.rows, thetas, self.l2, self.l1)
         return out
 
     def hessian(self, theta: Floats) -> Floats:
-        def curvature(first: int, last: int) -> Floats:
-            return cast(Floats, kernels.curvature(self.design, theta, first, last, self.every))
-
-        work_per_row = self.terms * (self.terms / 8 + 1) + _EXP_AND_LOG
-        total = over_rows(curvature, self.rows, work_per_row, self.every)
+        curvature = partial(kernels.curvature, self.design, theta, self.every)
+        work_per_row = self.terms * (self.terms / 4 + 1) + _EXP_AND_LOG
+        total: Floats = over_rows(curvature, self.rows, work_per_row, self.every)
         kernels.penalise_curvature(total, self.rows_used, self.l2)
         return total
 
@@ -103,3 +78,8 @@ class Objective:
             self.terms,
         )
         return out
+
+    def _loss_and_gradient(self, theta: Floats, first: int, last: int) -> Floats:
+        part = np.empty(1 + self.terms)
+        part[0] = kernels.accumulate(self.design, theta, first, last, self.every, part[1:])
+        return part

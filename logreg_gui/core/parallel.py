@@ -14,7 +14,7 @@ from logreg_gui.core.kernels import BLOCK
 
 Part = TypeVar("Part", bound=Floats | None)
 
-SMALL_WORK = 600_000
+SMALL_WORK = 1_500_000
 """Below this many multiplications, waking a thread costs more than it saves."""
 _WORK_IN_A_PIECE = 12_000_000
 _THREADS = min(os.cpu_count() or 1, 8)

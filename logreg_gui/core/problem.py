@@ -10,6 +10,7 @@ from threading import Lock
 
 import numpy as np
 
+from logreg_gui.core import kernels
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.basis import Basis, count_terms
 from logreg_gui.core.conversion import convert
@@ -29,17 +30,14 @@ class Problem:
         self.data, self.settings = data, settings
         self.basis = _basis(data, settings)
         design, self.centre, deviation = standard_design(self.basis, data.train)
+        self.terms = len(design)
+        """The number of parameters, with the intercept."""
         self.constant = deviation == 0
         self.spread = deviation + self.constant
         self.standard = self._penalised(design, None if settings.scale else self.spread)
         self.known_optimum: Optimum | None = None
         """None until `optimum` has been asked for."""
         self._lock = Lock()
-
-    @property
-    def terms(self) -> int:
-        """The number of parameters, with the intercept."""
-        return self.standard.terms
 
     @cached_property
     def parameter_names(self) -> tuple[str, ...]:
@@ -90,9 +88,7 @@ class Problem:
 
     def _in_data_units(self, theta: Floats) -> Floats:
         raw = np.empty(len(theta))
-        with np.errstate(over="ignore", invalid="ignore"):
-            raw[1:] = theta[1:] / self.spread
-            raw[0] = theta[0] - raw[1:] @ self.centre
+        kernels.to_data_units(theta, self.centre, self.spread, raw)
         return raw
 
     def _design(self, rows: Rows) -> Floats:
@@ -117,7 +113,7 @@ def check_trainable(data: Dataset, settings: ModelSettings) -> None:
     rows = len(data.train)
     if rows == 0:
         raise InputError("There are no points yet. Training needs at least one of each class.")
-    ones = int(np.count_nonzero(data.train.y))
+    ones = int(data.train.y.sum())
     if ones in (0, rows):
         present, absent = (data.coding.class_name(label) for label in (ones > 0, ones == 0))
         raise InputError(

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from logreg_gui.core import progress
+from logreg_gui.core import kernels, progress
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.endings import arrival
 from logreg_gui.core.problem import Problem
@@ -17,7 +17,6 @@ from logreg_gui.core.state import COST, STEP, THETA
 from logreg_gui.core.status import Status
 
 _WORK_IN_A_SLICE = 40_000_000
-_CHECKS_PER_DOUBLING = 16
 _NEVER = 2 * MAX_STEPS
 
 
@@ -38,12 +37,13 @@ class Runner:
         self.state = np.zeros(THETA + problem.terms + solver.memory_size)
         solver.theta(self.state)[:] = starting_theta(problem, settings) if theta is None else theta
         solver.begin(self.state)
-        self._start = self.state.copy()
+        self._first_size = kernels.largest(solver.theta(self.state))
         self._steps_in_a_slice = max(1, _WORK_IN_A_SLICE // solver.step_work)
         self._judges_itself = isinstance(solver, Newton)
         # Stochastic solvers are checked after whole epochs, and not after every tiny one.
-        epoch = solver.steps_per_epoch
-        self._check_unit = epoch * -(-500 // epoch) if SOLVERS[settings.solver].stochastic else 1
+        epoch, stochastic = solver.steps_per_epoch, SOLVERS[settings.solver].stochastic
+        self._check_unit = epoch * -(-500 // epoch) if stochastic else 1
+        self._checks_per_doubling = 1 if stochastic else 16
         self.status: Status | None = None
 
     @property
@@ -58,8 +58,10 @@ class Runner:
         """
         step, solver = self.step, self.solver
         units = step // self._check_unit
-        gap = stride_at(units, 2 * _CHECKS_PER_DOUBLING)
+        gap = stride_at(units, 2 * self._checks_per_doubling)
         check = min((units // gap + 1) * gap * self._check_unit, self.limit)
+        if self._judges_itself:
+            check = self.limit
         stop = min(stop, check, step + self._steps_in_a_slice)
         stride = _NEVER
         if dense:
@@ -119,9 +121,9 @@ class Runner:
 
     def _has_run_away(self, state: Floats) -> bool:
         """The loss's gradient is bounded, so growth far beyond linear can only be geometric."""
-        size, first_size = (float(abs(self.solver.theta(s)).max()) for s in (state, self._start))
-        bound = first_size + self.solver.reach(int(state[STEP]))
-        return size > 1000 * bound or not math.isfinite(state[COST])
+        size = kernels.largest(self.solver.theta(state))
+        bound = self._first_size + self.solver.reach(int(state[STEP]))
+        return bool(size > 1000 * bound) or not math.isfinite(state[COST])
 
 
 def stride_at(step: int, dense: int) -> int:

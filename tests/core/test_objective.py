@@ -11,7 +11,7 @@ def plain_cost(x, y, theta, l2=0.0, l1=0.0):
     return np.mean(np.logaddexp(0, np.where(y > 0, -z, z))) + penalty / len(y)
 
 
-@pytest.mark.parametrize("rows, features", [(7, 1), (300, 4), (1000, 9), (90_000, 6)])
+@pytest.mark.parametrize("rows, features", [(7, 1), (300, 4), (1000, 9), (100_000, 6)])
 def test_cost_gradient_and_hessian_match_finite_differences(rows, features):
     x, y = overlapping(1, rows, features)
     objective = problem(x, y, l2=3.0, scale=False).objective

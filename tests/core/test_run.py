@@ -18,7 +18,7 @@ def finished(task, number=1, **settings):
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
-@pytest.mark.parametrize("rows", [70, 60_000])
+@pytest.mark.parametrize("rows", [70, 100_000])
 def test_every_step_of_a_thinned_run_equals_the_live_one(solver, rows, monkeypatch):
     monkeypatch.setattr(leg, "_MOST_DENSE", 2)
     task = problem(*overlapping(rows=rows), scale=False)

@@ -12,14 +12,27 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.kernels import BLOCK
-from logreg_gui.core.kernels.compiling import float_from_bits, in_order, kernel
+from logreg_gui.core.kernels.compiling import float_from_bits, in_order, inner_kernel, kernel
 from logreg_gui.core.state import COST, LARGEST_SQUARED_NORM, STEP, THETA
+
+Four = tuple[float, float, float, float]
 
 # Typed, because numba compiles a callee afresh for each literal that it is given.
 _FIRST, _ALL = cast(int, np.int64(0)), cast(int, np.int64(1))
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
-_EXP_SERIES = tuple(1 / math.factorial(k) for k in range(13, -1, -1))
-_ATANH_SERIES = tuple(2 / k for k in range(33, 0, -2))
+_EXP_SERIES = tuple(1 / math.factorial(k) for k in range(16))
+_ATANH_SERIES = tuple(2 / k for k in range(1, 32, 2))
+
+
+@in_order
+def _series(x: float, c: tuple[float, ...]) -> float:
+    """Sixteen terms, written out: a loop here would stop the loop over rows from vectorising."""
+    first = c[0] + x * (c[1] + x * (c[2] + x * c[3]))
+    second = c[4] + x * (c[5] + x * (c[6] + x * c[7]))
+    third = c[8] + x * (c[9] + x * (c[10] + x * c[11]))
+    fourth = c[12] + x * (c[13] + x * (c[14] + x * c[15]))
+    stride = (x * x) * (x * x)
+    return first + stride * (second + stride * (third + stride * fourth))
 
 
 @in_order
@@ -28,23 +41,18 @@ def _exp_of_minus(a: float) -> float:
     clamped = a if a < 708.0 else 708.0
     halvings = int(clamped * (1 / _LN2_HIGH) + 0.5)
     rest = (halvings * _LN2_HIGH - clamped) + halvings * _LN2_LOW
-    series = 0.0
-    for coefficient in _EXP_SERIES:
-        series = series * rest + coefficient
-    return series * float_from_bits((1023 - halvings) << 52) if a < 708.0 else 0.0
+    value = _series(rest, _EXP_SERIES) * float_from_bits((1023 - halvings) << 52)
+    return value if a < 708.0 else 0.0
 
 
 @in_order
 def _log1p(e: float) -> float:
     """log(1 + e) for e from 0 to 1, as 2·atanh(e / (2 + e))."""
     s = e / (2.0 + e)
-    series = 0.0
-    for coefficient in _ATANH_SERIES:
-        series = series * (s * s) + coefficient
-    return series * s
+    return s * _series(s * s, _ATANH_SERIES)
 
 
-@kernel
+@inner_kernel
 def margins(design: Floats, theta: Floats, first: int, out: Floats) -> None:
     last = first + len(out)
     out[:] = 0.0
@@ -61,10 +69,10 @@ def margins(design: Floats, theta: Floats, first: int, out: Floats) -> None:
             out[i] += wa * a[i]
 
 
-@kernel
-def _add_products(design: Floats, terms: int, first: int, values: Floats, out: Floats) -> None:
-    """out[j] += design[j]·values for the first `terms` terms, four at a time to share loads."""
-    last = first + len(values)
+@inner_kernel
+def _add_products(design: Floats, first: int, values: Floats, out: Floats) -> None:
+    """out[j] += design[j]·values, four terms at a time to share loads."""
+    terms, last = len(out), first + len(values)
     for j in range(0, terms, 4):
         top = terms - 1
         a, b = design[j, first:last], design[min(j + 1, top), first:last]
@@ -96,31 +104,63 @@ def accumulate(
             e = _exp_of_minus(abs(margin))
             loss += _log1p(e) + (0.0 if margin > 0 else -margin)
             values[i] = -(e if margin > 0 else 1.0) / (1.0 + e)
-        _add_products(design, len(gradient), start, values, gradient)
+        _add_products(design, start, values, gradient)
     return loss
 
 
+@inner_kernel
+def _plus(sums: Four, value: float, others: Four) -> Four:
+    a, b, c, d = others
+    return sums[0] + value * a, sums[1] + value * b, sums[2] + value * c, sums[3] + value * d
+
+
+@inner_kernel
+def _add_gram(rows: Floats, count: int, out: Floats) -> None:
+    """Add to the lower triangle of rows·rowsᵀ, in tiles of 4 × 4 that fit the registers."""
+    for j in range(0, len(rows), 4):
+        for k in range(0, j + 4, 4):
+            first = second = third = fourth = (0.0, 0.0, 0.0, 0.0)
+            for i in range(count):
+                others = rows[k, i], rows[k + 1, i], rows[k + 2, i], rows[k + 3, i]
+                first = _plus(first, rows[j, i], others)
+                second = _plus(second, rows[j + 1, i], others)
+                third = _plus(third, rows[j + 2, i], others)
+                fourth = _plus(fourth, rows[j + 3, i], others)
+            for m in range(4):
+                out[j, k + m] += first[m]
+                out[j + 1, k + m] += second[m]
+                out[j + 2, k + m] += third[m]
+                out[j + 3, k + m] += fourth[m]
+
+
+@inner_kernel
+def _weigh(design: Floats, first: int, weights: Floats, out: Floats) -> None:
+    for j in range(len(design)):
+        term = design[j, first : first + len(weights)]
+        for i in range(len(weights)):
+            out[j, i] = weights[i] * term[i]
+
+
 @kernel
-def curvature(design: Floats, theta: Floats, first: int, last: int, every: int) -> Floats:
+def curvature(design: Floats, theta: Floats, every: int, first: int, last: int) -> Floats:
     """The Hessian of the summed loss."""
     terms = len(theta)
-    hessian = np.zeros((terms, terms))
-    scratch = np.empty((2, BLOCK))
+    padded = -(-terms // 4) * 4
+    lower, scratch = np.zeros((padded, padded)), np.empty(BLOCK)
+    # The odd width keeps the rows from competing for the same lines of the cache.
+    weighted = np.zeros((padded, min(BLOCK, last - first) // 8 * 8 + 8))
     for start in range(first, last, BLOCK * every):
-        count = min(BLOCK, last - start)
-        variance, weighted = scratch[0, :count], scratch[1, :count]
-        margins(design, theta, start, variance)
-        for i in range(count):
-            e = _exp_of_minus(abs(variance[i]))
-            variance[i] = e / ((1.0 + e) * (1.0 + e))
-        for j in range(terms):
-            term = design[j, start : start + count]
-            for i in range(count):
-                weighted[i] = variance[i] * term[i]
-            _add_products(design, j + 1, start, weighted, hessian[j])
+        deviation = scratch[: min(BLOCK, last - start)]
+        margins(design, theta, start, deviation)
+        for i in range(len(deviation)):
+            root = _exp_of_minus(0.5 * abs(deviation[i]))
+            deviation[i] = root / (1.0 + root * root)  # √(p(1 − p))
+        _weigh(design, start, deviation, weighted)
+        _add_gram(weighted, len(deviation), lower)
+    hessian = np.empty((terms, terms))
     for j in range(terms):
-        for k in range(j):
-            hessian[k, j] = hessian[j, k]
+        for k in range(j + 1):
+            hessian[j, k] = hessian[k, j] = lower[j, k]
     return hessian
 
 

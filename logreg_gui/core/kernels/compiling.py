@@ -10,11 +10,18 @@ from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _COMMON = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_KERNEL = {"cache": True, "fastmath": {"reassoc", "contract"}, **_COMMON}
 
 
 def kernel(function: Function) -> Function:
     """Sums may be reordered, which lets them vectorise. NaN and infinity keep their meaning."""
-    compiled: Function = njit(cache=True, fastmath={"reassoc", "contract"}, **_COMMON)(function)
+    compiled: Function = njit(**_KERNEL)(function)
+    return compiled
+
+
+def inner_kernel(function: Function) -> Function:
+    """One that allocates nothing. Its slices skip reference counts, which threads fight over."""
+    compiled: Function = njit(_nrt=False, **_KERNEL)(function)
     return compiled
 
 

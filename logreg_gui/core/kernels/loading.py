@@ -6,7 +6,7 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.kernels import BLOCK
-from logreg_gui.core.kernels.compiling import in_order, kernel
+from logreg_gui.core.kernels.compiling import in_order, inner_kernel, kernel
 
 
 @in_order
@@ -26,7 +26,7 @@ def inverse_ranges(sample: Floats) -> Floats:
     return out
 
 
-@kernel
+@inner_kernel
 def load(
     terms: Floats,
     y: Floats,
@@ -68,7 +68,7 @@ def moments(sums: Floats, rows: int, mean: Floats, deviation: Floats) -> int:
     return -1
 
 
-@kernel
+@inner_kernel
 def standardise(design: Floats, mean: Floats, deviation: Floats, first: int, last: int) -> None:
     sign = design[0, first:last]
     for j in range(len(mean)):

@@ -5,15 +5,17 @@ import math
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.kernels.compiling import kernel, prefetch
+from logreg_gui.core.kernels import BLOCK
+from logreg_gui.core.kernels.compiling import inner_kernel, kernel, prefetch
 from logreg_gui.core.solvers.rule import ADAM_EPSILON, ADAM_MEAN, ADAM_SQUARE, DECAY_STEPS, Rule
 from logreg_gui.core.state import LARGEST_SQUARED_NORM, STEP, THETA
 
-_ROWS_AHEAD = 8
+_ROWS_AHEAD = 16
 _CACHE_LINE = 64
+_FITS_THE_CACHE = 50_000
 
 
-@kernel
+@inner_kernel
 def shuffle(order: Ints, seed: int, epoch: int) -> None:
     """A permutation that depends only on the seed and the epoch, so any step can be replayed."""
     counter = np.uint64(seed) * np.uint64(0xD1342543DE82EF95) + np.uint64(epoch * len(order)) * (
@@ -29,6 +31,16 @@ def shuffle(order: Ints, seed: int, epoch: int) -> None:
         order[k] = i
 
 
+@inner_kernel
+def transpose(design: Floats, first: int, last: int, rows: Floats) -> None:
+    for start in range(first, last, BLOCK):
+        block = rows[start : min(start + BLOCK, last)]
+        for j in range(len(design)):
+            term = design[j, start : start + len(block)]
+            for i in range(len(block)):
+                block[i, j] = term[i]
+
+
 @kernel
 def rate_at(rule: Rule, step: int, epoch: int, position: int) -> float:
     if rule.book_schedule:
@@ -36,13 +48,27 @@ def rate_at(rule: Rule, step: int, epoch: int, position: int) -> float:
     return rule.rate / (1 + step / DECAY_STEPS) if rule.decay else rule.rate
 
 
-@kernel
+@inner_kernel
+def _adam_step(theta: Floats, gradient: Floats, memory: Floats, rate: float, step: int) -> None:
+    """The memory is the running mean of the gradient, then that of its square."""
+    terms = len(theta)
+    mean_weight = 1.0 - math.pow(ADAM_MEAN, step + 1.0)
+    square_weight = 1.0 - math.pow(ADAM_SQUARE, step + 1.0)
+    for j in range(terms):
+        mean = ADAM_MEAN * memory[j] + (1 - ADAM_MEAN) * gradient[j]
+        square = ADAM_SQUARE * memory[terms + j] + (1 - ADAM_SQUARE) * gradient[j] ** 2
+        memory[j], memory[terms + j] = mean, square
+        theta[j] -= rate * (mean / mean_weight) / (math.sqrt(square / square_weight) + ADAM_EPSILON)
+
+
+@inner_kernel
 def descend_by_rows(
     rows: Floats,
     l2: Floats,
     rule: Rule,
     order: Ints,
     ordered_epoch: Ints,
+    scratch: Floats,
     state: Floats,
     stop: int,
     stride: int,
@@ -50,63 +76,53 @@ def descend_by_rows(
 ) -> int:
     """Update until step `stop`, recording each multiple of `stride`. Returns the record count.
 
-    Adam's memory is the running mean of the gradient, then that of its square. Costs are not set.
+    `scratch` has room for θ and for a batch. Costs are not set.
     """
-    terms = len(l2)
+    terms, strongest = len(l2), l2[-1]
     theta, memory = state[THETA : THETA + terms], state[THETA + terms :]
-    direction, moments = np.empty(terms), np.empty(len(memory))
+    gradient, errors = scratch[:terms], scratch[terms:]
     per_epoch = -(-len(order) // rule.batch_size)
     step = int(state[STEP])
     epoch, position = divmod(step, per_epoch)
     until_record = stride - step % stride
     address, row_bytes = np.int64(rows.ctypes.data), 8 * terms
+    reach = row_bytes + _CACHE_LINE - 8 if rows.size > _FITS_THE_CACHE else 0
     count = 0
     while step < stop:
         if rule.shuffle and ordered_epoch[0] != epoch:
             shuffle(order, rule.seed, epoch)
             ordered_epoch[0] = epoch
         first = position * rule.batch_size
-        last = min(first + rule.batch_size, len(order))
-        share = 1.0 / (last - first)
-        for j in range(terms):
-            direction[j] = l2[j] * theta[j]
-        for k in range(first, last):
-            ahead = address + row_bytes * order[min(k + _ROWS_AHEAD, len(order) - 1)]
-            for offset in range(0, row_bytes + _CACHE_LINE - 8, _CACHE_LINE):
+        size = min(rule.batch_size, len(order) - first)
+        rate = rate_at(rule, step, epoch, position)
+        # Adam needs the gradient itself. Otherwise each row's share goes straight into θ.
+        target, factor = (gradient, -1.0 / size) if rule.adam else (theta, rate / size)
+        squared_norm = 0.0
+        for k in range(size):
+            ahead = address + row_bytes * order[min(first + k + _ROWS_AHEAD, len(order) - 1)]
+            for offset in range(0, reach, _CACHE_LINE):
                 prefetch(ahead + offset)
-            row = np.uint64(order[k])
-            margin = 0.0
+            row, margin, squared_norm = np.uint64(order[first + k]), 0.0, 0.0
             for j in range(terms):
                 margin += theta[j] * rows[row, j]
-            error = share / (1.0 + math.exp(margin))
-            for j in range(terms):
-                direction[j] -= error * rows[row, j]
-        if rule.adam:
-            mean_weight = 1.0 - math.pow(ADAM_MEAN, step + 1.0)
-            square_weight = 1.0 - math.pow(ADAM_SQUARE, step + 1.0)
-            for j in range(terms):
-                mean = ADAM_MEAN * memory[j] + (1 - ADAM_MEAN) * direction[j]
-                square = ADAM_SQUARE * memory[terms + j] + (1 - ADAM_SQUARE) * direction[j] ** 2
-                moments[j], moments[terms + j] = mean, square
-                size = math.sqrt(square / square_weight) + ADAM_EPSILON
-                direction[j] = mean / mean_weight / size
-        rate = rate_at(rule, step, epoch, position)
-        squared_norm = 0.0
-        for j in range(terms):
-            direction[j] = theta[j] - rate * direction[j]
-            squared_norm += direction[j] * direction[j]
-        if not squared_norm < LARGEST_SQUARED_NORM:
+                squared_norm += theta[j] * theta[j]
+            errors[k] = factor / (1.0 + math.exp(margin))
+        growth, push = 1.0 + rate * strongest, rate * rule.largest_gradient
+        if not squared_norm * growth * growth + push * push < LARGEST_SQUARED_NORM:
             break
-        for j in range(terms):
-            theta[j] = direction[j]
-        for j in range(len(memory)):
-            memory[j] = moments[j]
-        step += 1
+        if rule.adam or strongest > 0:
+            for j in range(terms):
+                target[j] = theta[j] * (l2[j] if rule.adam else 1.0 - rate * l2[j])
+        for k in range(size):
+            row, error = np.uint64(order[first + k]), errors[k]
+            for j in range(terms):
+                target[j] += error * rows[row, j]
+        if rule.adam:
+            _adam_step(theta, gradient, memory, rate, step)
+        step, position, until_record = step + 1, position + 1, until_record - 1
         state[STEP] = step
-        position += 1
         if position == per_epoch:
             epoch, position = epoch + 1, 0
-        until_record -= 1
         if until_record == 0:
             for j in range(len(state)):
                 records[count, j] = state[j]

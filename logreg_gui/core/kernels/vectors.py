@@ -7,15 +7,29 @@ from logreg_gui.core.kernels.compiling import kernel
 
 
 @kernel
+def largest(values: Floats) -> float:
+    size = 0.0
+    for value in values:
+        size = max(size, abs(value))
+    return size
+
+
+@kernel
 def negligible(change: Floats, theta: Floats) -> bool:
     """Whether `change` leaves six digits of each standardised parameter as they are."""
-    largest = 1.0
-    for value in theta:
-        largest = max(largest, abs(value))
+    floor = 1e-9 * max(1.0, largest(theta))
     settled = True
     for j in range(len(theta)):
-        settled &= abs(change[j]) <= 5e-7 * abs(theta[j]) + 1e-9 * largest
+        settled &= abs(change[j]) <= 5e-7 * abs(theta[j]) + floor
     return settled
+
+
+@kernel
+def to_data_units(theta: Floats, centre: Floats, spread: Floats, out: Floats) -> None:
+    out[0] = theta[0]
+    for j in range(len(centre)):
+        out[j + 1] = theta[j + 1] / spread[j]
+        out[0] -= out[j + 1] * centre[j]
 
 
 @kernel

@@ -22,7 +22,7 @@ def backtrack(
     # Where every p is 0 or 1 the cost is nearly straight, and the proposed move is absurdly long.
     length = 1.0 if gain < 1e4 * cost else 1e4 * cost / gain
     for _ in range(_HALVINGS if 0 <= gain < math.inf else 0):
-        trial = theta + length * move
+        trial = theta + (move if length == 1 else length * move)
         trial_cost = objective.evaluate(trial, trial_gradient)
         if trial_cost <= cost * (1 + _ROUNDING) - 1e-4 * length * gain:
             theta[:], gradient[:] = trial, trial_gradient

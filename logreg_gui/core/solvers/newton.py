@@ -28,8 +28,7 @@ class Newton(Solver):
         memory = self.memory(state)
         if self._method.ending(memory):
             return False
-        self._method.step(memory)
-        self.theta(state)[:] = self.problem.from_standard(self._method.vectors(memory)[0])
+        self.theta(state)[:] = self.problem.from_standard(self._method.step(memory))
         state[STEP] += 1
         state[COST] = self._method.cost(memory)
         return True

@@ -43,8 +43,10 @@ class NewtonMethod:
     def start(self, theta: Floats, memory: Floats) -> None:
         own_theta, gradient, anchor = self.vectors(memory)
         own_theta[:] = anchor[:] = theta
-        # A Hessian from this share of the rows costs about as much as two gradients.
-        every = min(max(1, self.objective.terms // 24), self._sample_every) if self.sampled else 1
+        # A Hessian needs no more rows than make it right to 1%, or cost as much as two gradients.
+        rows, terms = self.objective.rows, self.objective.terms
+        every = min(max(1, rows // (15_000 * terms), terms // 32), self._sample_every)
+        every = every if self.sampled else 1
         memory[:_VECTORS] = self.objective.evaluate(own_theta, gradient), math.inf, 0, every, 0
 
     def vectors(self, memory: Floats) -> tuple[Floats, Floats, Floats]:
@@ -66,11 +68,12 @@ class NewtonMethod:
         anchor, every = self.vectors(memory)[2], int(memory[_EVERY])
         return self._curvature(anchor, every)
 
-    def step(self, memory: Floats) -> None:
+    def step(self, memory: Floats) -> Floats:
+        """Returns the new θ."""
         theta, gradient, anchor = self.vectors(memory)
         cost, last_gain, _, every, _ = memory[:_VECTORS].tolist()
         if self.sampled and last_gain == math.inf and self._jump_to_sample_optimum(memory):
-            return
+            return theta
         if not self.sampled or last_gain > 1e-5 * cost:
             anchor[:] = theta
         curvature = self._curvature(anchor, int(every))
@@ -89,6 +92,7 @@ class NewtonMethod:
         else:
             ending = Status.CONVERGED if settled else Status.STEP_LIMIT if stuck else None
         memory[:_VECTORS] = cost, gain, length, every, _ENDINGS.index(ending)
+        return theta
 
     def solve(self, theta: Floats, enough_gain: float = -math.inf) -> Floats:
         """The memory at the end of a run from θ."""

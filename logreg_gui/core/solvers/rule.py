@@ -15,3 +15,5 @@ class Rule(NamedTuple):
     shuffle: bool
     seed: int
     adam: bool
+    largest_gradient: float
+    """No row's loss has a steeper slope than this."""

@@ -43,8 +43,9 @@ class MiniBatch(Solver):
             shuffle=bool(settings.shuffle and not settings.only_rows),
             seed=int(settings.seed),
             adam=self.adam,
+            largest_gradient=float(term_sizes(problem).max()) * math.sqrt(self._objective.rows),
         )
-        self._largest_gradient = float(term_sizes(problem).max()) * math.sqrt(len(rows))
+        self._scratch = np.empty(problem.terms + self.batch_size)
         self.memory_size = 2 * problem.terms if self.adam else 0
         self.steps_per_epoch = -(-len(rows) // self.batch_size)
         self.step_work = self.batch_size * (4 * problem.terms + _STEP_OVERHEAD)
@@ -55,7 +56,7 @@ class MiniBatch(Solver):
         self.fill_costs(state[None])
 
     def advance(self, state: Floats, stop: int, stride: int, records: Floats) -> int:
-        rule = self._objective.l2, self._rule, self._order, self._ordered_epoch
+        rule = self._objective.l2, self._rule, self._order, self._ordered_epoch, self._scratch
         rows = self._objective.by_row
         return int(kernels.descend_by_rows(rows, *rule, state, stop, stride, records))
 
@@ -63,7 +64,7 @@ class MiniBatch(Solver):
         states[:, COST] = self._objective.costs(states[:, THETA : THETA + self.problem.terms])
 
     def reach(self, steps: int) -> float:
-        return steps * (self._rule.rate + 0.001) * self._largest_gradient
+        return steps * (self._rule.rate + 0.001) * self._rule.largest_gradient
 
     def working(self, before: Floats, after: Floats) -> Working:
         step, theta = int(before[STEP]), self.theta(before)
