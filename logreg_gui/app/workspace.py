@@ -56,7 +56,12 @@ class Workspace(QObject):
             signal.emit()
 
     def mark_saved(self, document: Document, path: Path) -> None:
-        self._saved, self.path, self.title = document.revision, path, path.name
+        """The document's points are in this file."""
+        self._saved = document.revision
+        self.rename(path)
+
+    def rename(self, path: Path) -> None:
+        self.path, self.title = path, path.name
         self.savedChanged.emit()
 
     def change(self, text: str, document: Document, appending: bool = False) -> None:

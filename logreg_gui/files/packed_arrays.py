@@ -57,7 +57,8 @@ class Packer:
         sample = codes[:8, middle : middle + _SAMPLE]
         differences = min(range(_MOST_DIFFERENCES + 1), key=lambda times: _bits(sample, times))
         planes = _planes(_differenced(codes, differences))
-        return Packed(self._store(planes), *codes.shape, decimals, differences, len(planes))
+        entry, (count, length) = self._store(planes), codes.shape
+        return Packed(entry, count, length, decimals, differences, len(planes))
 
     def _store(self, planes: Bytes) -> str:
         entry = f"arrays/{len(self._archive.filelist)}"

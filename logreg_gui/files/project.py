@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+from logreg_gui.core.cell_text import counted
 from logreg_gui.core.dataset import Dataset
 from logreg_gui.core.document import Document
 from logreg_gui.core.errors import InputError
@@ -34,7 +35,7 @@ from logreg_gui.files.project_schema import (
 )
 from logreg_gui.files.typed_json import as_json, from_json
 
-__all__ = ["Project", "load_project", "save_project"]
+__all__ = ["Project", "describe_project", "load_project", "save_project"]
 
 _TOO_LARGE = f"The limit for a file is {MAX_FILE_BYTES >> 30} GB."
 # What zipfile, zlib and json raise on bytes that they cannot follow.
@@ -50,6 +51,7 @@ def save_project(path: str | Path, project: Project) -> None:
             text = json.dumps(manifest, default=as_json, ensure_ascii=False)
             content = text.encode(errors="replace")
             archive.writestr(MANIFEST, content, ZIP_DEFLATED)
+            archive.comment = _summary(project).encode(errors="replace")
         # A file that could not be opened must not replace one that can.
         check_sizes(manifest)
         expect(len(content) <= MAX_MANIFEST_BYTES, "The table has too much text for a project.")
@@ -77,6 +79,20 @@ def load_project(path: str | Path) -> Project:
             )
         with _faults_as(f"“{path.name}” is damaged."):
             return _read(archive, from_json(Manifest, description))
+
+
+def describe_project(path: str | Path) -> str:
+    """One line, without reading the contents."""
+    try:
+        with ZipFile(path) as archive:
+            return archive.comment.decode(errors="replace")
+    except _UNREADABLE:
+        return "A damaged project"
+
+
+def _summary(project: Project) -> str:
+    rows, runs = counted(project.document.revision.rows, "row"), counted(len(project.runs), "run")
+    return f"{project.title[:100] or 'Untitled'}: {rows}, {runs}"
 
 
 @contextmanager

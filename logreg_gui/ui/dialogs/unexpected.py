@@ -21,6 +21,7 @@ class ErrorReporter(QObject):
 
     caught = Signal(str, str)
     """Where the error was raised, and its traceback."""
+    presented = Signal()
     _listening: ClassVar[list["ErrorReporter"]] = []
     _earlier_hook = staticmethod(sys.excepthook)
 
@@ -63,6 +64,7 @@ class ErrorReporter(QObject):
             dialog.details.appendPlainText(details)
         else:
             present(ErrorDialog(window, details))
+            self.presented.emit()
         self._seen.add(place)
 
 

@@ -34,7 +34,7 @@ def restore_layout(desk: Desk) -> None:
         attention.look(speed=speed)
 
 
-def keep_layout(desk: Desk, with_view: bool = True) -> None:
+def keep_layout(desk: Desk, with_view: bool) -> None:
     stored, view = preferences(), desk.session.attention.view
     stored.setValue("layout/window", desk.window.saveGeometry())
     for splitter in desk.workbench.findChildren(QSplitter):

@@ -8,20 +8,25 @@ from PySide6.QtWidgets import QMenu
 from logreg_gui.core.document import blank_document
 from logreg_gui.ui.desk import Desk
 from logreg_gui.ui.flows.exporting import Exporter
+from logreg_gui.ui.flows.importing import Importer
 from logreg_gui.ui.flows.opening import Opener
 from logreg_gui.ui.flows.recent import recent_files
+from logreg_gui.ui.flows.reopening import Reopener
 from logreg_gui.ui.flows.samples import SAMPLES
-from logreg_gui.ui.flows.saving import Saver
+from logreg_gui.ui.flows.saving import PROJECT, Saver
 from logreg_gui.ui.text import as_menu_text
 from logreg_gui.ui.widgets.controls import action
 
 Keys = QKeySequence.StandardKey
+_FORMS = {"equation": "&Equation", "LaTeX": "&LaTeX", "formula": "&Spreadsheet Formula"}
 
 
 class FileMenu(QMenu):
     def __init__(self, desk: Desk, opener: Opener, saver: Saver) -> None:
         super().__init__("&File", desk.window)
         self._opener = opener
+        reopener, importer = Reopener(desk, saver), Importer(desk, saver.writer)
+        opener.by_suffix |= {PROJECT: reopener.open, ".json": importer.open}
         action(self, "new", "&New", lambda: opener.make("", blank_document), Keys.New)
         action(self, "open", "&Open…", opener.choose, Keys.Open)
         self._recent = self.addMenu("Open &Recent")
@@ -31,11 +36,21 @@ class FileMenu(QMenu):
         for name, sample in SAMPLES.items():
             opening = partial(opener.make, sample.title, sample.build, (sample.note,))
             action(samples, f"sample_{name}", sample.title, opening)
+        action(self, "recover", "R&ecover Work…", reopener.recover, tip="After a crash")
         self.addSeparator()
+        action(self, "save", "&Save", saver.save, "Ctrl+S", "Save the data, settings and runs")
+        action(self, "save_as", "Sa&ve As…", saver.save_as, "Ctrl+Shift+S")
         action(self, "save_points", "Save &Points…", saver.save_points, "Ctrl+Shift+P")
         self.addSeparator()
-        exporter = Exporter(desk)
+        action(self, "import_model", "&Import Model…", importer.choose, "Ctrl+I")
+        action(self, "score_with_model", "Score with an Exported &Model…", importer.score)
+        self.addSeparator()
+        exporter = Exporter(desk, saver.writer)
         action(self, "export_weights", "Export &Weights…", exporter.export_weights, "Ctrl+E")
+        action(self, "export_history", "Export Run &History…", exporter.export_history)
+        copies = self.addMenu("&Copy Model As")
+        for form, text in _FORMS.items():
+            action(copies, f"copy_{form.lower()}", text, partial(exporter.copy, form))
         self.addSeparator()
         action(self, "quit", "&Quit", desk.window.close, "Ctrl+Q")
 
