@@ -1,7 +1,8 @@
-"""Data: generators, and how the table is used."""
+"""Data: ways to get a table, and how it is used."""
 
 from functools import partial
 
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from logreg_gui.core.document import blank_document, points_document
@@ -16,6 +17,12 @@ class DataMenu(QMenu):
     def __init__(self, desk: Desk, opener: Opener) -> None:
         super().__init__("&Data", desk.window)
         self._desk, self._opener = desk, opener
+        action(self, "import", "&Import with Options…", opener.choose_with_options, "Ctrl+I")
+        action(self, "paste", "&Paste Table", opener.paste, QKeySequence.StandardKey.Paste)
+        self.addSeparator()
+        action(self, "columns", "&Columns…", self._change_columns, "Ctrl+Shift+C")
+        action(self, "test_set", "&Test Set…", self._change_test_set, "Ctrl+Shift+T")
+        self.addSeparator()
         shapes = self.addMenu("&Generate")
         for name, generator in GENERATORS.items():
             action(
@@ -25,6 +32,16 @@ class DataMenu(QMenu):
         action(shapes, "generate", "With Size, Noise and Balance…", self._ask_how, "Ctrl+G")
         one_feature = partial(opener.make, "", partial(blank_document, 1))
         action(self, "new_curve", "New Canvas with &One Feature", one_feature)
+
+    def _change_columns(self) -> None:
+        from logreg_gui.ui.flows.data_use import change_columns
+
+        change_columns(self._desk.window, self._desk.session)
+
+    def _change_test_set(self) -> None:
+        from logreg_gui.ui.flows.data_use import change_test_set
+
+        change_test_set(self._desk.window, self._desk.session)
 
     def _generate(self, recipe: Recipe) -> None:
         self._opener.make(GENERATORS[recipe.shape].title, lambda: points_document(generate(recipe)))

@@ -13,6 +13,9 @@ TABS = {
     "surface": "The cost as a landscape",
     "step": "One update, number by number",
     "runs": "Compare runs and race solvers",
+    "evaluate": "Accuracy, the ROC curve, the threshold and the coefficients",
+    "predict": "Score a typed row or a file",
+    "data": "The table, to look through and edit",
 }
 """The tab `name` is the class `NameTab` in the module `name_tab`."""
 

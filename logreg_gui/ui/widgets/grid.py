@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 from PySide6.QtCore import (
@@ -31,6 +32,8 @@ _LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 _MOST_RANGES = 1000
 _MOST_ROWS_COPIED = 100_000
+_ROWS_SAMPLED = 12
+_WIDEST = 24
 
 
 class GridModel(QAbstractTableModel):
@@ -134,6 +137,19 @@ class Grid(QTableView):
         if stretch is not None:
             header.setSectionResizeMode(stretch, QHeaderView.ResizeMode.Stretch)
 
+    def fit_widths(self) -> None:
+        """To the headers and the first rows, without measuring each text."""
+        cells, rows = self.cells, range(min(self.cells.rows, _ROWS_SAMPLED))
+        widths = []
+        for column, header in enumerate(cells.headers):
+            texts = (*header.split("\n"), *(cells.data(cells.index(r, column)) for r in rows))
+            widths.append(min(max(map(_digits_wide, texts)), _WIDEST) + 1)
+        self.set_widths(widths)
+
+    def widen(self, column: int, characters: int) -> None:
+        width = self.fontMetrics().horizontalAdvance("0") * characters + 10
+        self.setColumnWidth(column, max(width, self.columnWidth(column)))
+
     def height_for(self, rows: float) -> int:
         row_height = self.verticalHeader().defaultSectionSize()
         return self.horizontalHeader().sizeHint().height() + round(rows * row_height) + 2
@@ -187,3 +203,7 @@ class Grid(QTableView):
         height = round(22 * appearance().theme.scale)
         self.verticalHeader().setMinimumSectionSize(height)
         self.verticalHeader().setDefaultSectionSize(height)
+
+
+def _digits_wide(text: str) -> int:
+    return sum(2 if east_asian_width(letter) == "W" else 1 for letter in text[:_WIDEST])

@@ -1,0 +1,99 @@
+"""Where a table comes from, and what came of one try at reading it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from io import StringIO
+from itertools import islice
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from logreg_gui.core.errors import InputError
+from logreg_gui.files import reading
+from logreg_gui.files.reading import Reading, ReadOptions
+from logreg_gui.files.reading.formats import refuse_other_text_formats
+
+Value = TypeVar("Value")
+PREVIEW_ROWS = 200
+_PAST_A_LIMIT = ("The table has more ", "A line is longer ")
+
+
+@dataclass(frozen=True)
+class FileSource:
+    path: Path
+
+    @property
+    def title(self) -> str:
+        return self.path.name
+
+    def read(self, options: ReadOptions, max_rows: int | None) -> Reading:
+        return reading.read_table(self.path, options, max_rows=max_rows)
+
+    def first_lines(self, options: ReadOptions) -> list[str]:
+        return reading.first_lines(self.path, options, PREVIEW_ROWS)
+
+    def sheets(self) -> tuple[str, ...]:
+        return reading.sheet_names(self.path)
+
+
+@dataclass(frozen=True)
+class PastedSource:
+    text: str
+    title = "Pasted table"
+
+    def read(self, options: ReadOptions, max_rows: int | None) -> Reading:
+        return reading.read_text(self.text, options, max_rows=max_rows)
+
+    def first_lines(self, options: ReadOptions) -> list[str]:
+        lines = islice(StringIO(self.text, newline=None), PREVIEW_ROWS)
+        return [line.removesuffix("\n") for line in lines]
+
+    def sheets(self) -> tuple[str, ...]:
+        return ()
+
+
+Source = FileSource | PastedSource
+
+
+@dataclass
+class Attempt(Generic[Value]):
+    reading: Reading | None = None
+    value: Value | None = None
+    """What the caller made of the reading."""
+    error: str = ""
+    lines: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+
+    @property
+    def hopeless(self) -> bool:
+        """Whether it failed in a way that no option for reading would change."""
+        if not self.error or self.reading:
+            return False
+        if self.error.startswith(_PAST_A_LIMIT) or not "".join(self.lines).strip():
+            return True
+        try:
+            refuse_other_text_formats("\n".join(self.lines))
+        except InputError:
+            return True
+        return False
+
+
+def attempt(
+    source: Source,
+    options: ReadOptions,
+    use: Callable[[Reading], Value] | None,
+    show_plain: bool = True,
+) -> Attempt[Value]:
+    """Without `use`, only the first rows. Without `show_plain`, a plain success has no lines."""
+    result: Attempt[Value] = Attempt()
+    try:
+        result.reading = source.read(options, None if use else PREVIEW_ROWS)
+        result.value = use(result.reading) if use else None
+    except InputError as error:
+        result.error = str(error)
+    if show_plain or result.error or not (result.reading and result.reading.plain):
+        # If these fail, so did the reading, and its message says why.
+        with suppress(InputError):
+            result.sheets = result.reading.sheets if result.reading else source.sheets()
+            result.lines = tuple(source.first_lines(options))
+    return result

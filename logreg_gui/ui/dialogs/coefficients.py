@@ -1,0 +1,155 @@
+"""The table of coefficients where it is valid, and otherwise the reason and the way there."""
+
+from collections.abc import Callable
+from dataclasses import astuple, replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QDialog, QWidget
+
+from logreg_gui.app.session import Session
+from logreg_gui.core.cell_text import counted
+from logreg_gui.core.diagnosis.advice import finish_with_newton
+from logreg_gui.core.errors import InputError
+from logreg_gui.core.run import Frame
+from logreg_gui.core.statistics import (
+    HEADINGS,
+    CoefficientTable,
+    coefficient_table,
+    statistics_text,
+)
+from logreg_gui.core.status import Status
+from logreg_gui.core.terms import standardisation
+from logreg_gui.ui.text import shortened
+from logreg_gui.ui.widgets.controls import button
+from logreg_gui.ui.widgets.grid import Grid
+from logreg_gui.ui.widgets.labels import Label
+from logreg_gui.ui.widgets.layouts import card, column, holder, row
+
+_HEADERS = tuple(
+    heading.replace("ratio 95", "ratio\n95").replace("d error", "d\nerror") for heading in HEADINGS
+)
+_DIGITS = (0, 6, 6, 4, 3, 5, 5, 5, 5, 5)
+
+
+class CoefficientsDialog(QDialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Coefficients")
+        self._session = session
+        self._table: CoefficientTable | None = None
+        self._go: Callable[[], object] = bool
+        self._subject: object = None
+        self._grid = Grid("coefficient_table", "Coefficients")
+        self._why = Label(wrap=True)
+        self._why.setObjectName("coefficients_why")
+        self._why.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._offer = button(
+            "get_there", "", "Get to the best weights", lambda: self._go(), "primary"
+        )
+        self._instead = holder(
+            column(None, self._why, row(None, self._offer, None), None, spacing=14)
+        )
+        self._summary = Label(wrap=True)
+        self._summary.setObjectName("coefficients_summary")
+        self._summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._copy = button("copy", "Copy", "Every digit, for a spreadsheet", self._copy_table)
+        buttons = row(None, self._copy, button("reject", "Close", "Close", self.reject))
+        body = card(self._grid, self._instead)
+        self.setLayout(column((body, 1), self._summary, buttons, spacing=10, margin=14))
+        self.resize(1080, 480)
+        session.timeline.frameChanged.connect(self._refresh)
+        session.trainer.stateChanged.connect(self._refresh)
+        self.finished.connect(self._stop_following)
+        self._refresh()
+
+    def _stop_following(self) -> None:
+        self._session.timeline.frameChanged.disconnect(self._refresh)
+        self._session.trainer.stateChanged.disconnect(self._refresh)
+        self._session.jobs.cancel(self)
+
+    def _refresh(self) -> None:
+        session, frame = self._session, self._session.timeline.frame
+        subject = session.trainer.playing or (frame, session.trainer.refusal)
+        if subject == self._subject:
+            return
+        self._subject = subject
+        session.jobs.cancel(self)
+        if session.trainer.playing:
+            self._explain("Training…")
+        elif session.trainer.refusal:
+            self._explain(session.trainer.refusal)
+        elif frame is None:
+            self._refuse(None, InputError("There is no model yet."))
+        else:
+            self._explain("Working out the standard errors…")
+            session.jobs.start(
+                self,
+                lambda: coefficient_table(frame.result),
+                partial(self._show, frame),
+                failed=partial(self._refuse, frame),
+            )
+
+    def _refuse(self, frame: Frame | None, error: InputError) -> None:
+        trainer, model = self._session.trainer, self._session.workspace.document.model
+        ending = frame.run.status if frame and not frame.problem.settings.penalised else None
+        if ending is Status.SEPARABLE:
+            self._explain(
+                f"{error}\nSome rows can be predicted perfectly. Leave out the features that "
+                "give them away (Data ▸ Columns…), or lower the degree."
+            )
+        elif ending is Status.CONVERGED and frame and frame.status is None:
+            self._explain(str(error), "Go to the last step", trainer.seek_end)
+        else:
+            # From zero, since Newton has no use for weights that may have diverged.
+            fix = replace(
+                finish_with_newton(replace(model, l1=0.0, l2=0.0)),
+                label="Fit with Newton, without the penalty"
+                if model.penalised
+                else "Fit with Newton",
+                from_here=False,
+            )
+            self._explain(str(error), fix.label, partial(trainer.apply, fix))
+
+    def _explain(self, text: str, offer: str = "", go: Callable[[], object] = bool) -> None:
+        self._why.setText(text)
+        self._offer.setText(offer)
+        self._offer.setAccessibleName(offer)
+        self._offer.setVisible(bool(offer))
+        self._go = go
+        self._take(None)
+
+    def _take(self, table: CoefficientTable | None) -> None:
+        self._table = table
+        self._instead.setVisible(table is None)
+        self._grid.setVisible(table is not None)
+        self._summary.setVisible(table is not None)
+        self._copy.setEnabled(table is not None)
+        self._copy.setText("Copy")
+
+    def _show(self, frame: Frame, table: CoefficientTable) -> None:
+        rows = [astuple(coefficient) for coefficient in table.coefficients]
+        self._grid.fill(_HEADERS, len(rows), lambda r, c: _text(rows[r][c], _DIGITS[c]))
+        self._grid.set_widths((0, 12, 11, 8, 9, 11, 11, 10, 10, 10), stretch=0)
+        coding = frame.data.coding
+        fit = (
+            f"{counted(table.rows, 'training row')} · deviance {table.deviance:,.2f} · "
+            f"null deviance {table.null_deviance:,.2f} · AIC {table.aic:,.2f}"
+        )
+        meaning = [f"The odds are those of {coding.label} being {coding.class_name(1)}."]
+        if references := [f"{f.name}={f.levels[0]}" for f in coding.features if f.levels]:
+            meaning.append(f"Reference levels: {', '.join(references)}.")
+        if standardisation(frame.model.basis):
+            meaning.append("u(x) is x in standard deviations from its mean.")
+        self._summary.setText("\n".join([fit, shortened(" ".join(meaning), 400), *table.notes]))
+        self._take(table)
+
+    def _copy_table(self) -> None:
+        if self._table:
+            QGuiApplication.clipboard().setText(statistics_text(self._table))
+            self._copy.setText("Copied")
+
+
+def _text(value: str | float | None, digits: int) -> str:
+    return value if isinstance(value, str) else "–" if value is None else f"{value:.{digits}g}"

@@ -1,0 +1,119 @@
+"""How a table was read, beside the lines that it came from, with every guess open to change."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QDialog, QWidget
+
+from logreg_gui.app.jobs import Jobs
+from logreg_gui.app.sources import PREVIEW_ROWS, Attempt, FileSource, Source, attempt
+from logreg_gui.core.cell_text import counted
+from logreg_gui.core.table import Table
+from logreg_gui.files.reading import Reading, ReadOptions
+from logreg_gui.ui.dialogs.read_options import ReadOptionsForm
+from logreg_gui.ui.dialogs.report import Report
+from logreg_gui.ui.text import shortened
+from logreg_gui.ui.theme import appearance
+from logreg_gui.ui.widgets.grid import Grid
+from logreg_gui.ui.widgets.labels import Label
+from logreg_gui.ui.widgets.layouts import card, column, row
+
+_LONGEST_LINE = 400
+
+
+class ImportDialog(QDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        jobs: Jobs,
+        source: Source,
+        use: Callable[[Reading], Any],
+        first: Attempt[Any],
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"Import {source.title}")
+        self._jobs, self._source, self._use = jobs, source, use
+        self.attempt = first
+        self._form = ReadOptionsForm(isinstance(source, FileSource), self._read_again)
+        self._lines = Grid("import_lines", "The first lines as they are written")
+        self._lines.cells.text_columns = (1,)
+        self._table = Grid("import_preview", "The first rows as they are read")
+        for grid in (self._lines, self._table):
+            grid.cells.extras[Qt.ItemDataRole.ForegroundRole] = _mute_line_numbers
+        self._report = Report(self, "Import", lines=3)
+        previews = column(
+            Label("As written", "heading"),
+            (card(self._lines), 2),
+            Label("As read", "heading"),
+            (card(self._table), 3),
+        )
+        options = column(Label(shortened(source.title, 32), "heading"), self._form, None)
+        body = row(options, (previews, 1), spacing=16)
+        self.setLayout(column((body, 1), self._report, spacing=10, margin=14))
+        self.resize(920, 590)
+        self.finished.connect(self._abandon)
+        self._show_whole(first)
+
+    def _read_again(self) -> None:
+        """The first rows show at once; a fault may still lie further down."""
+        options = self._form.options()
+
+        def previewed(preview: Attempt[Any]) -> None:
+            self._show(preview)
+            self._start(options, self._use, self._show_whole)
+
+        self._report.wait("Reading…")
+        self._start(options, None, previewed)
+
+    def _start(
+        self,
+        options: ReadOptions,
+        use: Callable[[Reading], Any] | None,
+        done: Callable[[Attempt[Any]], None],
+    ) -> None:
+        work = partial(attempt, self._source, options, use)
+        self._jobs.start(self, work, done, failed=lambda error: self._report.refuse(str(error)))
+
+    def _abandon(self) -> None:
+        self._jobs.cancel(self)
+
+    def _show_whole(self, result: Attempt[Any]) -> None:
+        self.attempt = result
+        self._show(result)
+        if result.error or result.reading is None:
+            self._report.refuse(result.error)
+        else:
+            table = result.reading.table
+            size = f"{counted(len(table), 'row')} of {counted(len(table.columns), 'column')}."
+            self._report.succeed(size, *result.reading.notes)
+
+    def _show(self, result: Attempt[Any]) -> None:
+        reading = result.reading
+        self._form.show_guesses(reading.options if reading else ReadOptions(), result.sheets)
+        lines = [line[:_LONGEST_LINE].replace("\t", " → ") for line in result.lines]
+        self._lines.fill(("Line", ""), len(lines), lambda r, c: lines[r] if c else str(r + 1))
+        self._lines.set_widths((5, 0), stretch=1)
+        if reading:
+            self._show_table(reading.table)
+        else:
+            self._table.fill((), 0, lambda row, column: "")
+
+    def _show_table(self, table: Table) -> None:
+        columns = table.columns
+        headers = [
+            f"{shortened(c.name, 40)}\n{'numbers' if c.levels is None else 'text'}" for c in columns
+        ]
+        self._table.cells.text_columns = [i for i, c in enumerate(columns, 1) if c.levels]
+        self._table.fill(
+            ("Line\n", *headers),
+            min(len(table), PREVIEW_ROWS),
+            lambda r, c: columns[c - 1].text(r) if c else str(table.lines[r]),
+        )
+        self._table.fit_widths()
+
+
+def _mute_line_numbers(row: int, column: int) -> QColor | None:
+    return None if column else QColor(appearance().theme.muted)

@@ -1,0 +1,111 @@
+"""A field for each guess of the reader, which shows the guess until it is overruled."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox, QWidget
+
+from logreg_gui.core.limits import MAX_ROWS
+from logreg_gui.files.reading import ReadOptions
+from logreg_gui.ui.text import shortened
+from logreg_gui.ui.widgets.controls import Choice, named
+from logreg_gui.ui.widgets.layouts import column
+
+_OTHER = object()
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Windows-1252",
+    "gb18030": "GBK",
+    "cp1250": "Windows-1250",
+    "cp1251": "Windows-1251",
+    "shift_jis": "Shift JIS",
+    "big5": "Big5",
+    "cp949": "Korean",
+}
+_SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Spaces", "|": "Bar"}
+
+
+class ReadOptionsForm(QWidget):
+    def __init__(self, has_encoding: bool, changed: Callable[[], object]) -> None:
+        super().__init__()
+        self._has_encoding = has_encoding
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._fields: dict[str, _Field] = {}
+        rows: tuple[tuple[str, str, str, dict[Any, str], str], ...] = (
+            ("sheet", "Sheet", "The sheet that holds the table", {}, ""),
+            ("encoding", "Encoding", "Change it if letters look wrong", _ENCODINGS, "latin-1"),
+            ("separator", "Separator", "What stands between the cells", _SEPARATORS, ":"),
+            ("decimal", "Decimal mark", "As in 1.5 or 1,5", {".": "Point", ",": "Comma"}, ""),
+            (
+                "header",
+                "First row",
+                "Names of columns, or data",
+                {True: "Names", False: "Data"},
+                "",
+            ),
+        )
+        for name, title, tip, values, example in rows:
+            self._fields[name] = _Field(name, title, tip, values, example, changed)
+            self._form.addRow(title, self._fields[name])
+        self._skip = QSpinBox(minimum=-1, maximum=MAX_ROWS)
+        self._skip.setValue(-1)
+        self._skip.valueChanged.connect(lambda: changed())
+        named(self._skip, "read_skip", "Lines to skip", "The number of lines above the table")
+        self._form.addRow("Lines to skip", self._skip)
+
+    def options(self) -> ReadOptions:
+        skip = self._skip.value()
+        given = {name: field.value for name, field in self._fields.items()}
+        return ReadOptions(skip=skip if skip >= 0 else None, **given)
+
+    def show_guesses(self, used: ReadOptions, sheets: tuple[str, ...]) -> None:
+        self._fields["sheet"].titles = {name: shortened(name, 40) for name in sheets}
+        for name, field in self._fields.items():
+            field.show_guess(getattr(used, name))
+        guessed = used.skip is not None and self._skip.value() < 0
+        self._skip.setSpecialValueText(f"Auto ({used.skip})" if guessed else "Auto")
+        self._form.setRowVisible(self._fields["sheet"], bool(sheets))
+        self._form.setRowVisible(self._fields["encoding"], self._has_encoding and not sheets)
+        self._form.setRowVisible(self._fields["separator"], not sheets)
+
+
+class _Field(QWidget):
+    """With an `example`, a value that is not listed can be typed."""
+
+    def __init__(
+        self,
+        name: str,
+        title: str,
+        tip: str,
+        titles: dict[Any, str],
+        example: str,
+        changed: Callable[[], object],
+    ) -> None:
+        super().__init__()
+        self.titles, self._changed = titles, changed
+        self._other = [(_OTHER, "Other…")] if example else []
+        self._choice = Choice(f"read_{name}", title, tip, self._choose)
+        self._choice.setMinimumContentsLength(15)
+        self._typed = named(QLineEdit(), f"read_{name}_other", f"Other {title.lower()}")
+        self._typed.setPlaceholderText(f"such as {example}")
+        self._typed.textEdited.connect(lambda: changed())
+        self.setLayout(column(self._choice, self._typed, spacing=4))
+        self._typed.hide()
+
+    @property
+    def value(self) -> Any:
+        return (self._typed.text() or None) if self._choice.value is _OTHER else self._choice.value
+
+    def show_guess(self, used: Any) -> None:
+        chosen = self._choice.value
+        guessed = chosen is None and used is not None
+        auto = f"Auto ({self.titles.get(used, used)})" if guessed else "Auto"
+        self._choice.offer([(None, auto), *self.titles.items(), *self._other]).show_value(chosen)
+
+    def _choose(self, value: Any) -> None:
+        self._typed.setVisible(value is _OTHER)
+        if value is _OTHER:
+            self._typed.setFocus()
+        self._changed()

@@ -1,0 +1,77 @@
+"""The four counts of right and wrong calls, shaded by their share of each class."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from logreg_gui.core.dataset import Coding
+from logreg_gui.core.metrics import Confusion
+from logreg_gui.ui.text import as_rich
+from logreg_gui.ui.theme import appearance, faded
+from logreg_gui.ui.widgets.labels import LiveLabel
+
+_CELLS = {
+    "true_negatives": (0, 0),
+    "false_positives": (0, 1),
+    "false_negatives": (1, 0),
+    "true_positives": (1, 1),
+}
+"""The true class, and the predicted one."""
+
+
+class ConfusionMatrix(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Confusion matrix")
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(3)
+        self._counts: Confusion | None = None
+        self._coding: Coding | None = None
+        self._cells = {name: LiveLabel(role="heading") for name in _CELLS}
+        self._actual = [LiveLabel(role="muted") for _ in range(2)]
+        self._called = [LiveLabel(role="muted") for _ in range(2)]
+        for label in (0, 1):
+            grid.addWidget(self._actual[label], 1 + label, 0)
+            grid.addWidget(self._called[label], 0, 1 + label)
+            self._called[label].setAlignment(Qt.AlignmentFlag.AlignCenter)
+            grid.setRowStretch(1 + label, 1)
+        for name, (actual, called) in _CELLS.items():
+            cell, title = self._cells[name], name.replace("_", " ").capitalize()
+            cell.setObjectName(name)
+            cell.setToolTip(title)
+            cell.setAccessibleDescription(title)
+            cell.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            grid.addWidget(cell, 1 + actual, 1 + called)
+        for column, stretch in enumerate((3, 4, 4)):
+            grid.setColumnStretch(column, stretch)
+
+    def show_counts(self, counts: Confusion | None, coding: Coding) -> None:
+        if (counts, coding) == (self._counts, self._coding):
+            return
+        self._counts, self._coding = counts, coding
+        for name, cell in self._cells.items():
+            cell.setText(f"{getattr(counts, name):,}" if counts else "–")
+        for label in (0, 1):
+            name = coding.class_name(label)
+            # Long names would be cut to the same stub.
+            short = name if len(name) <= 4 else ("neg.", "pos.")[label]
+            self._actual[label].setText(f"is {short}")
+            self._called[label].setText(f"called {short}")
+            self._actual[label].setToolTip(as_rich(f"Rows whose {coding.label} is {name}"))
+            self._called[label].setToolTip(as_rich(f"Rows that the model calls {name}"))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = appearance().theme
+        counts = {place: getattr(self._counts, name, 0) for name, place in _CELLS.items()}
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for name, (actual, called) in _CELLS.items():
+                share = counts[actual, called] / max(counts[actual, 0] + counts[actual, 1], 1)
+                colour = theme.best if actual == called else theme.alarm
+                painter.setBrush(
+                    faded(colour, 0.08 + 0.3 * share) if share else faded(theme.ink, 0.05)
+                )
+                painter.drawRoundedRect(self._cells[name].geometry(), 5, 5)

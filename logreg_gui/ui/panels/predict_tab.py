@@ -1,0 +1,99 @@
+"""The model's answer for a typed row, or for every row of a file."""
+
+from PySide6.QtCore import Qt
+
+from logreg_gui.app.session import Session
+from logreg_gui.core.endings import describe_ending
+from logreg_gui.core.run import Frame
+from logreg_gui.core.scoring import score_row
+from logreg_gui.core.status import Status
+from logreg_gui.ui.flows.scoring import score_a_file
+from logreg_gui.ui.panels.panel import Panel
+from logreg_gui.ui.panels.row_form import RowForm
+from logreg_gui.ui.text import as_rich, shortened
+from logreg_gui.ui.widgets.controls import button
+from logreg_gui.ui.widgets.labels import Label, LiveLabel
+from logreg_gui.ui.widgets.layouts import card, column, row, set_role
+
+
+class PredictTab(Panel):
+    def __init__(self, session: Session) -> None:
+        workspace, attention = session.workspace, session.attention
+        super().__init__(
+            session,
+            session.timeline.frameChanged,
+            workspace.preparedChanged,
+            attention.selectionChanged,
+        )
+        self._form = RowForm(self.refresh)
+        self._answer, self._detail = LiveLabel(role="heading"), LiveLabel(role="muted")
+        self._answer.setObjectName("prediction")
+        self._detail.setObjectName("prediction_detail")
+        result = card(self._answer, self._detail, margin=8)
+        set_role(result, "note")
+        self._take = button(
+            "use_selected",
+            "Use the selected row",
+            "Fill in the row that is selected on the canvas or in the Data tab",
+            self._use_selected,
+        )
+        self._score = button(
+            "score_file",
+            "Score a file…",
+            "Save a copy of a table with a probability and a prediction for each row",
+            self._score_file,
+        )
+        self._outcome = Label(role="muted", wrap=True)
+        self._outcome.setObjectName("scored")
+        self._outcome.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        commands = row(self._take, None, self._score)
+        self.setLayout(column((self._form, 1), result, self._outcome, commands, margin=6))
+        self._outcome.hide()
+        workspace.loaded.connect(self._start_afresh)
+
+    def refresh(self) -> None:
+        frame = self.session.timeline.frame
+        data = frame.data if frame else self.session.workspace.prepared.data
+        self._form.show_features(data.coding.features)
+        self._score.setEnabled(frame is not None)
+        self._take.setEnabled(len(self.session.attention.selection) == 1)
+        answer, detail = self._describe(frame) if frame else ("No model yet", "Press Train first.")
+        for label, text in ((self._answer, answer), (self._detail, detail)):
+            label.setText(text)
+            label.setToolTip(as_rich(text))
+
+    def _describe(self, frame: Frame) -> tuple[str, str]:
+        texts, coding = self._form.texts, frame.data.coding
+        score = score_row(frame.model, texts)
+        if score.probability is None:
+            if not any(texts.values()):
+                return "Type a row", "Give a value for each feature."
+            return "No prediction", f"{score.reason}."
+        p = score.probability
+        digits = f"{p:.3g}" if p < 0.001 else "above 0.999" if p > 0.999 else f"{p:.3f}"
+        target = f"{shortened(coding.label, 20)} is {shortened(coding.class_name(1), 20)}"
+        detail = f"Predicts {shortened(score.prediction or '')} at threshold {frame.threshold:g}"
+        if frame.status is not Status.CONVERGED:
+            detail += f" · step {frame.step:,}, not converged"
+        return f"Probability {digits} that {target}", detail
+
+    def _use_selected(self) -> None:
+        table, chosen = self.session.workspace.prepared.table, self.session.attention.selection[0]
+        self._form.show_texts({column.name: column.text(chosen) for column in table.columns})
+        self.refresh()
+
+    def _score_file(self) -> None:
+        self.session.trainer.pause()
+        if frame := self.session.timeline.frame:
+            ending = describe_ending(frame.status or Status.STOPPED, frame.step)
+            caveat = "" if frame.status is Status.CONVERGED else f" The model: {ending}."
+            jobs = self.session.jobs
+            score_a_file(self.window(), jobs, frame.model, lambda text: self._say(text + caveat))
+
+    def _say(self, text: str) -> None:
+        self._outcome.setText(text)
+        self._outcome.setVisible(bool(text))
+
+    def _start_afresh(self) -> None:
+        self._say("")
+        self._form.show_texts({})

@@ -1,0 +1,70 @@
+"""A field for each of a model's numbers, and a list for each of its categories."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QScrollArea, QWidget
+
+from logreg_gui.core.dataset import Feature
+from logreg_gui.ui.text import as_rich, brief, shortened
+from logreg_gui.ui.widgets.controls import Choice, named
+from logreg_gui.ui.widgets.labels import Label
+
+_MOST_IN_ONE_COLUMN = 4
+
+
+class RowForm(QScrollArea):
+    def __init__(self, changed: Callable[[], object]) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._changed = changed
+        self._features: tuple[Feature, ...] = ()
+        self._fields: dict[str, QLineEdit | Choice] = {}
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return {
+            name: field.value or "" if isinstance(field, Choice) else field.text()
+            for name, field in self._fields.items()
+        }
+
+    def show_texts(self, texts: Mapping[str, str]) -> None:
+        for name, field in self._fields.items():
+            if isinstance(field, Choice):
+                field.show_value(texts.get(name, ""))
+            else:
+                field.setText(texts.get(name, ""))
+                field.setCursorPosition(0)
+
+    def show_features(self, features: tuple[Feature, ...]) -> None:
+        """What was typed stays, for the features that do."""
+        if features == self._features:
+            return
+        texts, self._features = self.texts, features
+        page = QWidget()
+        page.setObjectName("qt_scrollarea_content")
+        grid = QGridLayout(page)
+        grid.setContentsMargins(0, 0, 4, 0)
+        grid.setVerticalSpacing(4)
+        across = 1 if len(features) <= _MOST_IN_ONE_COLUMN else 2
+        self._fields = {feature.name: self._field(feature) for feature in features}
+        for index, (name, field) in enumerate(self._fields.items()):
+            line, side = divmod(index, across)
+            caption = Label(shortened(name, 28 // across))
+            caption.setToolTip(as_rich(name))
+            grid.addWidget(caption, line, 2 * side)
+            grid.addWidget(field, line, 2 * side + 1)
+            grid.setColumnStretch(2 * side + 1, 1)
+        grid.setRowStretch(grid.rowCount(), 1)
+        self.setWidget(page)
+        self.show_texts(texts)
+
+    def _field(self, feature: Feature) -> QLineEdit | Choice:
+        name, tip, fill = f"value_{feature.name}", as_rich(feature.name), feature.fill
+        blank = "" if fill is None else f"({fill if isinstance(fill, str) else brief(fill)})"
+        if feature.levels is not None:
+            choice = Choice(name, feature.name, tip, lambda _: self._changed())
+            return choice.offer([("", blank), *((v, shortened(v, 60)) for v in feature.levels)])
+        field = named(QLineEdit(placeholderText=blank), name, feature.name, tip)
+        field.textEdited.connect(lambda: self._changed())
+        return field

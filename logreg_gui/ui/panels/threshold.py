@@ -1,0 +1,42 @@
+"""The probability from which a row is called positive."""
+
+from dataclasses import replace
+
+from logreg_gui.app.session import Session
+from logreg_gui.core.settings import check_threshold
+from logreg_gui.ui.panels.panel import Panel
+from logreg_gui.ui.widgets.labels import Label
+from logreg_gui.ui.widgets.layouts import row
+from logreg_gui.ui.widgets.number_field import NumberField
+from logreg_gui.ui.widgets.slider import Slider
+
+_TIP = "A row is called positive when its probability is at least this"
+
+
+class Threshold(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.workspace.documentChanged)
+        self._slider = Slider("threshold", "Threshold", _TIP, lambda n: self._set(n / 100))
+        self._slider.blockSignals(True)
+        self._slider.setRange(1, 99)
+        self._slider.blockSignals(False)
+        self._slider.sliderReleased.connect(self._commit)
+        self._field = NumberField("threshold_value", "Threshold", _TIP, self._set)
+        self._field.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 9)
+        self._field.refused.connect(session.jobs.failed)
+        self.setLayout(row(Label("Threshold"), (self._slider, 1), self._field, spacing=8))
+
+    def refresh(self) -> None:
+        threshold = self.session.workspace.document.threshold
+        self._slider.show_value(round(100 * threshold))
+        self._field.show_value(threshold)
+
+    def _set(self, value: float | None) -> None:
+        workspace = self.session.workspace
+        threshold = 0.5 if value is None else check_threshold(value)
+        workspace.preview(replace(workspace.document, threshold=threshold))
+        if not self._slider.isSliderDown():
+            self._commit()
+
+    def _commit(self) -> None:
+        self.session.workspace.commit("Threshold")
