@@ -15,6 +15,7 @@ from logreg_gui.core.errors import InputError
 _COMMANDS = {
     "fit": "train a model on a table",
     "predict": "add a model's probability and prediction to every row of a table",
+    "render": "draw a saved project as a figure, an animation or a report",
 }
 
 

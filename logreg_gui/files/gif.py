@@ -1,6 +1,6 @@
 """Animated GIFs, written a frame at a time so that their length costs no memory."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import BinaryIO
 
 import numpy as np
@@ -19,11 +19,12 @@ _RGB = np.uint32(0xFFFFFF)
 
 def as_rgb(pixels: Pixels) -> Image.Image:
     height, width = pixels.shape
-    return Image.frombytes("RGB", (width, height), pixels.astype("<u4").tobytes(), "raw", "BGRX")
+    content = np.ascontiguousarray(pixels, "<u4").data.cast("B")
+    return Image.frombytes("RGB", (width, height), content, "raw", "BGRX")
 
 
 def write_gif(
-    file: BinaryIO, frames: Iterable[tuple[Pixels, float]], samples: Sequence[Pixels]
+    file: BinaryIO, frames: Iterable[tuple[Pixels, float]], samples: Iterable[Pixels]
 ) -> None:
     """Each frame comes with its seconds. One palette, from `samples`, keeps colours steady."""
     palette = _Palette(samples)
@@ -61,8 +62,10 @@ def _changes(
 class _Palette:
     """Pillow's own look-up drops the low bits, which turns white grey and bands the shading."""
 
-    def __init__(self, samples: Sequence[Pixels]) -> None:
-        seen, counts = np.unique(np.concatenate([s.ravel() for s in samples]), return_counts=True)
+    def __init__(self, samples: Iterable[Pixels]) -> None:
+        tallies = [np.unique(sample, return_counts=True) for sample in samples]
+        seen, places = np.unique(np.concatenate([t[0] for t in tallies]), return_inverse=True)
+        counts = np.bincount(places, np.concatenate([t[1] for t in tallies]))
         order = np.argsort(-counts, kind="stable")
         seen, counts = seen[order], counts[order]
         self.colours = _channels(seen[:_UNCHANGED])

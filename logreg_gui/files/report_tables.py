@@ -97,9 +97,9 @@ def runs(frames: Sequence[Frame]) -> Sheet:
         train, reason = frame.data.train, difference(frame.leg, frames[0].leg)
         accuracy = confusion(frame.model.scores(train.x), train.y, frame.model.cut).accuracy
         name = frame.run.name + (f" ({reason}: not comparable)" if reason else "")
-        rows.append([name, state(frame), _number(frame.cost), _percent(accuracy)])
+        rows.append([f"{name} · {state(frame)}", _number(frame.cost), _percent(accuracy)])
     notes = ["The settings, coefficients and metrics on this page are those of the first run."]
-    return Sheet(["run", "state", "cost", "training accuracy"], rows, notes)
+    return Sheet(["run", "cost", "training accuracy"], rows, notes)
 
 
 def coefficients(frame: Frame) -> Sheet:

@@ -25,14 +25,14 @@ def add_picture_actions(file_menu: QMenu, desk: Desk) -> None:
     for name, text, triggered, keys, tip in (
         (
             "export_picture",
-            "Export P&icture…",
+            "Export Pict&ure…",
             lambda: commands.pictures.export_picture(),
             "Ctrl+Shift+E",
             "A plot as PNG, SVG or PDF",
         ),
         (
             "export_animation",
-            "Export Ani&mation…",
+            "E&xport Animation…",
             lambda: commands.pictures.export_animation(),
             "",
             "The run or the race as an animated GIF",

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QTextO
 from logreg_gui.app.session import Session
 from logreg_gui.core.errors import InputError
 from logreg_gui.ui.pictures.request import PLOTS, Request, grid
-from logreg_gui.ui.pictures.subjects import build_plot, caption, remark
+from logreg_gui.ui.pictures.subjects import build_plot, caption, legend, remark
 from logreg_gui.ui.plots.plot import Plot
 from logreg_gui.ui.plots.sketch import KEY_WIDTH, Entry, Sketch
 from logreg_gui.ui.theme import DARK, LIGHT
@@ -85,6 +85,7 @@ class Figure:
         top = _write(painter, PLOTS[name], 0, self._width, self._bold, theme.ink)
         if words := remark(plot, self._session):
             top = _write(painter, words, top, self._width, self._small, theme.muted)
+        entries = legend(plot, entries, self._session)
         sketch = Sketch(painter, plot.mapping, theme, exporting=True)
         metrics, left = QFontMetricsF(self._small), 0.0
         for style, whole in entries:

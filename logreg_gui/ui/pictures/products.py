@@ -14,13 +14,14 @@ from logreg_gui.files.gif import Pixels, as_rgb, write_gif
 from logreg_gui.files.report import report_html
 from logreg_gui.ui.pictures.devices import as_pdf, as_pixels, as_svg
 from logreg_gui.ui.pictures.figure import Figure
-from logreg_gui.ui.pictures.request import PLOTS, Request, format_of, usual_size
+from logreg_gui.ui.pictures.request import PLOTS, Request, format_of
 from logreg_gui.ui.pictures.snapshot import Snapshot
 from logreg_gui.ui.pictures.studio import Studio
 
 _LONGEST_HOLD = 0.7
 _FINAL_HOLD = 2.0
 _SAMPLES = 5
+_REPORT_PLOT = 500, 440
 
 
 def write_picture(studio: Studio, request: Request, path: Path) -> None:
@@ -64,10 +65,12 @@ def timetable(first: int, last: int, request: Request, log_steps: bool) -> list[
 
 def _animation(
     studio: Studio, request: Request
-) -> tuple[Iterator[tuple[Pixels, float]], list[Pixels]]:
+) -> tuple[Iterator[tuple[Pixels, float]], Iterator[Pixels]]:
     """The frames, drawn as they are asked for, and a few of them from which to choose colours."""
     snapshot = studio.snapshot
     last = snapshot.last_step if request.last_step is None else request.last_step
+    if last == snapshot.first_step:
+        raise InputError(f"An animation must end after step {last:,}, where it begins.")
     table = timetable(snapshot.first_step, last, request, snapshot.view.log_steps)
     picks = [table[round(place)][0] for place in np.linspace(0, len(table) - 1, _SAMPLES)]
 
@@ -84,13 +87,13 @@ def _animation(
     for step in picks:
         studio.seek(step)
         studio.draw(Figure.make_room)
-    return frames(), [picture(step) for step in picks]
+    return frames(), map(picture, picks)
 
 
 def _report(studio: Studio, request: Request) -> str:
     figures = []
     for done, name in enumerate(request.plots):
         progress.report(done / (len(request.plots) + 1))
-        studio.arrange(replace(request, plots=(name,), size=usual_size(1), caption=False))
+        studio.arrange(replace(request, plots=(name,), size=_REPORT_PLOT, caption=False))
         figures.append((PLOTS[name], studio.draw(as_svg)))
     return report_html(studio.snapshot.title, studio.frames(), figures)

@@ -1,13 +1,11 @@
 """The work in sight at one moment. Training and editing afterwards do not change it."""
 
-from copy import copy
 from dataclasses import dataclass
 
 from logreg_gui.app.prepared import Prepared
 from logreg_gui.app.session import Session
 from logreg_gui.core.errors import InputError
 from logreg_gui.core.run import Run
-from logreg_gui.core.trace import Trace
 from logreg_gui.core.view import View
 
 
@@ -30,7 +28,7 @@ class Snapshot:
             workspace.prepared,
             workspace.title,
             session.attention.view,
-            [_frozen(run) for run in timeline.shown_runs],
+            [run.snapshot() for run in timeline.shown_runs],
             timeline.step,
             workspace.document.threshold,
         )
@@ -51,12 +49,3 @@ class Snapshot:
         session.timeline.set_threshold(self.threshold)
         session.timeline.replace_runs(self.runs, next(iter(self.runs), None), self.step)
         return session
-
-
-def _frozen(run: Run) -> Run:
-    """Only the last leg of an unfinished run can still grow; the rest is shared."""
-    twin = copy(run)
-    twin.legs, twin.starts = [*run.legs[:-1], copy(run.leg)], list(run.starts)
-    if run.status is None:
-        twin.leg.trace = Trace(run.leg.trace.columns.T)
-    return twin

@@ -69,7 +69,8 @@ class Studio(QObject):
             self._jobs.cancel(self)
             self._session.shut_down()
             self._clear()
-            del self._session  # here, or the job's thread might be the last to hold it
+            # Now: later, the job's thread or this object's destructor might be their last holder.
+            del self._session, self._jobs
             self.deleteLater()
 
     def _ask(self, task: Callable[[], Value]) -> Value:

@@ -9,7 +9,11 @@ from logreg_gui.geometry.surface import is_sampled
 from logreg_gui.ui.canvas.canvas import Canvas
 from logreg_gui.ui.pictures.request import PLOTS, Request
 from logreg_gui.ui.plots.cost_plot import CostPlot
+from logreg_gui.ui.plots.markers import Marker
 from logreg_gui.ui.plots.plot import Plot
+from logreg_gui.ui.plots.roc_plot import RocPlot
+from logreg_gui.ui.plots.run_style import run_colour
+from logreg_gui.ui.plots.sketch import Entry, Stroke
 from logreg_gui.ui.plots.surface_plot import SurfacePlot
 from logreg_gui.ui.plots.weights_plot import WeightsPlot
 from logreg_gui.ui.text import brief, shortened
@@ -29,9 +33,28 @@ def build_plot(name: str, session: Session, theme: Theme, request: Request) -> P
         return plot
     if name == "surface":
         return SurfacePlot(session, theme)
-    from logreg_gui.ui.plots.roc_plot import RocPlot
-
     return RocPlot(session, theme)
+
+
+def legend(plot: Plot, entries: list[Entry], session: Session) -> list[Entry]:
+    """The plot's own entries, and names for the lines that the window explains elsewhere."""
+    timeline, theme, lines = session.timeline, plot.theme, []
+    if isinstance(plot, Canvas) and (frames := plot.content.frames):
+        is_plane = plot.content.kind is Kind.PLANE
+        if len(frames) == 1:
+            lines.append((Stroke(theme.ink), "boundary" if is_plane else "probability"))
+        if not is_plane:
+            lines.append((Stroke(theme.muted, 1.3, dashed=True), "boundary"))
+    elif isinstance(plot, SurfacePlot) and plot.surface:
+        mapped = plot.surface.problem
+        lines = [
+            (Stroke(run_colour(frame.run, timeline, theme)), frame.run.name)
+            for frame in timeline.frames
+            if frame.data is mapped.data and frame.problem.settings == mapped.settings
+        ]
+    points = [entry for entry in entries if isinstance(entry[0], Marker)]
+    others = [entry for entry in entries if entry not in points]
+    return [*points, *lines, *others] if lines else entries
 
 
 def remark(plot: Plot, session: Session) -> str:
@@ -55,6 +78,12 @@ def remark(plot: Plot, session: Session) -> str:
             remarks.append("From a sample of the rows.")
     elif isinstance(plot, WeightsPlot) and frame and len(plot.positions()) < frame.problem.terms:
         remarks.append(f"{len(plot.positions())} of the {frame.problem.terms:,} parameters.")
+    if frame and len(session.timeline.frames) > 1 and not isinstance(plot, CostPlot | SurfacePlot):
+        name, view = shortened(frame.run.name, 64), session.attention.view
+        if not isinstance(plot, Canvas) or plot.content.kind is Kind.SCORE:
+            remarks.append(f"Only {name} is shown.")
+        elif view.shading or view.mistakes:
+            remarks.append(f"Shading and rings follow {name}.")
     return " ".join(remarks)
 
 

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import pyqtgraph as pg
+from PySide6.QtGui import QPainter
 
 ZERO_ON_A_LOG_AXIS = 0.5
 """Where a logarithmic axis of whole numbers puts 0."""
@@ -53,6 +54,11 @@ class Axis(pg.AxisItem):
         if self.logarithmic:
             return [_number(10 ** min(value, 308), 6) for value in values]
         return self._texts(values)
+
+    def drawPicture(self, painter: QPainter, *parts: Any) -> None:
+        # Without a clip of its own, the line keeps that of the plot's area in an SVG, and is lost.
+        painter.setClipRect(self.boundingRect().adjusted(-2, -2, 2, 2))
+        super().drawPicture(painter, *parts)
 
     def _texts(self, values: list[float]) -> list[str]:
         return [_number(value, 14) for value in values]

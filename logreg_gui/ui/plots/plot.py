@@ -15,7 +15,7 @@ from logreg_gui.core.view import Extent
 from logreg_gui.ui.plots.axis import Axis
 from logreg_gui.ui.plots.mapping import Mapping
 from logreg_gui.ui.plots.sketch import Entry, Sketch, Stroke
-from logreg_gui.ui.text import as_rich, shortened
+from logreg_gui.ui.text import as_rich
 from logreg_gui.ui.theme import Theme, appearance, faded
 from logreg_gui.ui.widgets.controls import named
 
@@ -70,6 +70,7 @@ class Plot(pg.GraphicsView):
         self.plotItem.layout.setContentsMargins(0, 8, 12, 0)
         self.setCentralItem(self.plotItem)
         self.plotItem.vb.geometryChanged.connect(self._place_layers)
+        self.plotItem.vb.geometryChanged.connect(self._fit_titles)
         self.main_layer = self.add_layer(self.draw)
         self.set_extent((0.0, 10.0, 0.0, 1.0))
         self._apply_theme()
@@ -209,14 +210,12 @@ class Plot(pg.GraphicsView):
         font = theme.font(0.88)
         metrics = QFontMetricsF(font)
         self.setBackground(theme.card)
-        for axis, title in zip((self.x_axis, self.y_axis), self._titles, strict=True):
+        for axis in (self.x_axis, self.y_axis):
             axis.setPen(theme.edge, cosmetic=False)  # or a large figure would have hairlines
             axis.setTextPen(theme.muted)
             axis.setStyle(tickFont=font, tickLength=3, tickTextOffset=2, tickAlpha=255)
             axis.setStyle(hideOverlappingLabels=False)
             axis.label.setFont(theme.font(0.92))
-            axis.setLabel(as_rich(shortened(title, 60)) if title else None, color=theme.muted)
-            axis.resizeEvent()  # centres the title
         # Fixed, so that the area holds still while the numbers on the axes change.
         line = metrics.height()
         self.x_axis.gap, self.y_axis.gap = 4 * line, 2.2 * line
@@ -224,3 +223,14 @@ class Plot(pg.GraphicsView):
         self.y_axis.setWidth(
             metrics.horizontalAdvance("−0.000") + line * (1.4 if self._titles[1] else 0.5)
         )
+        self._fit_titles()
+
+    def _fit_titles(self) -> None:
+        area, metrics = self.mapping.area, QFontMetricsF(self.x_axis.label.font())
+        for axis, title, room in (
+            (self.x_axis, self._titles[0], area.width()),
+            (self.y_axis, self._titles[1], area.height()),
+        ):
+            text = metrics.elidedText(" ".join(title.split()), Qt.TextElideMode.ElideMiddle, room)
+            axis.setLabel(as_rich(text) if title else None, color=self.theme.muted)
+            axis.resizeEvent()  # centres the title
