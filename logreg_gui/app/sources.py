@@ -1,5 +1,6 @@
 """Where a table comes from, and what came of one try at reading it."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -58,6 +59,7 @@ Source = FileSource | PastedSource
 @dataclass
 class Attempt(Generic[Value]):
     reading: Reading | None = None
+    """After an error, at most the rows above the fault."""
     value: Value | None = None
     """What the caller made of the reading."""
     error: str = ""
@@ -65,11 +67,18 @@ class Attempt(Generic[Value]):
     sheets: tuple[str, ...] = ()
 
     @property
+    def faulty_line(self) -> int | None:
+        found = re.match(r"Line (\d+)", self.error)
+        return int(found[1]) if found else None
+
+    @property
     def hopeless(self) -> bool:
         """Whether it failed in a way that no option for reading would change."""
+        if self.error.startswith(_PAST_A_LIMIT):
+            return True
         if not self.error or self.reading:
             return False
-        if self.error.startswith(_PAST_A_LIMIT) or not "".join(self.lines).strip():
+        if not "".join(self.lines).strip():
             return True
         try:
             refuse_other_text_formats("\n".join(self.lines))
@@ -91,9 +100,18 @@ def attempt(
         result.value = use(result.reading) if use else None
     except InputError as error:
         result.error = str(error)
+        result.reading = result.reading or _first_rows(source, options)
     if show_plain or result.error or not (result.reading and result.reading.plain):
         # If these fail, so did the reading, and its message says why.
         with suppress(InputError):
             result.sheets = result.reading.sheets if result.reading else source.sheets()
             result.lines = tuple(source.first_lines(options))
     return result
+
+
+def _first_rows(source: Source, options: ReadOptions) -> Reading | None:
+    """They show what was guessed, which is often the cause of a fault further down."""
+    for rows in (PREVIEW_ROWS, 10, 1):
+        with suppress(InputError):
+            return source.read(options, rows)
+    return None

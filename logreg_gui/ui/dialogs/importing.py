@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QWidget
@@ -43,11 +44,12 @@ class ImportDialog(QDialog):
         self._table = Grid("import_preview", "The first rows as they are read")
         for grid in (self._lines, self._table):
             grid.cells.extras[Qt.ItemDataRole.ForegroundRole] = _mute_line_numbers
+        self._as_read = Label(role="heading")
         self._report = Report(self, "Import", lines=3)
         previews = column(
             Label("As written", "heading"),
             (card(self._lines), 2),
-            Label("As read", "heading"),
+            self._as_read,
             (card(self._table), 3),
         )
         options = column(Label(shortened(source.title, 32), "heading"), self._form, None)
@@ -96,9 +98,15 @@ class ImportDialog(QDialog):
         lines = [line[:_LONGEST_LINE].replace("\t", " → ") for line in result.lines]
         self._lines.fill(("Line", ""), len(lines), lambda r, c: lines[r] if c else str(r + 1))
         self._lines.set_widths((5, 0), stretch=1)
+        if (fault := result.faulty_line) and fault <= len(lines):
+            self._lines.show_picked(np.array([fault - 1]))
+        else:
+            self._lines.clearSelection()
+        self._as_read.setText("As read: only the start" if result.error else "As read")
         if reading:
             self._show_table(reading.table)
         else:
+            self._as_read.setText("As read: nothing, with these options")
             self._table.fill((), 0, lambda row, column: "")
 
     def _show_table(self, table: Table) -> None:

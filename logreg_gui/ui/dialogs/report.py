@@ -111,7 +111,9 @@ def _describe(prepared: Prepared, remarks: Sequence[str]) -> list[str]:
     if len(lines := table.lines[unused]) > 10 and lines.all():
         listed = ", ".join(map(str, lines[:_MOST_LINES_LISTED].tolist()))
         more = len(lines) - _MOST_LINES_LISTED
-        sentences.append(f"All the dropped lines: {listed}{f' and {more:,} more' if more > 0 else ''}.")
+        sentences.append(
+            f"All the dropped lines: {listed}{f' and {more:,} more' if more > 0 else ''}."
+        )
     return sentences
 
 

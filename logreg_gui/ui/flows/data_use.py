@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from logreg_gui.app.column_survey import ColumnFacts, survey
 from logreg_gui.app.session import Session
@@ -22,7 +22,7 @@ def change_columns(parent: QWidget, session: Session) -> None:
         remarks = [" ".join(["When it was opened:", *workspace.notes])] if workspace.notes else []
         dialog = ColumnsDialog(parent, session.jobs, workspace.document, facts, remarks=remarks)
         dialog.accepted.connect(lambda: apply(dialog))
-        present(dialog)
+        _present_on_this_data(dialog, session)
 
     def apply(dialog: ColumnsDialog) -> None:
         assert dialog.report.prepared is not None
@@ -41,4 +41,9 @@ def change_columns(parent: QWidget, session: Session) -> None:
 
 
 def change_test_set(parent: QWidget, session: Session) -> None:
-    present(HoldoutDialog(parent, session))
+    _present_on_this_data(HoldoutDialog(parent, session), session)
+
+
+def _present_on_this_data(dialog: QDialog, session: Session) -> None:
+    session.workspace.loaded.connect(dialog.reject)  # a file that was still being read arrives
+    present(dialog)

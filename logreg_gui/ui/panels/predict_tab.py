@@ -69,13 +69,11 @@ class PredictTab(Panel):
             if not any(texts.values()):
                 return "Type a row", "Give a value for each feature."
             return "No prediction", f"{score.reason}."
-        p = score.probability
-        digits = f"{p:.3g}" if p < 0.001 else "above 0.999" if p > 0.999 else f"{p:.3f}"
         target = f"{shortened(coding.label, 20)} is {shortened(coding.class_name(1), 20)}"
         detail = f"Predicts {shortened(score.prediction or '')} at threshold {frame.threshold:g}"
         if frame.status is not Status.CONVERGED:
             detail += f" · step {frame.step:,}, not converged"
-        return f"Probability {digits} that {target}", detail
+        return f"Probability {_probability_text(score.probability)} that {target}", detail
 
     def _use_selected(self) -> None:
         table, chosen = self.session.workspace.prepared.table, self.session.attention.selection[0]
@@ -97,3 +95,10 @@ class PredictTab(Panel):
     def _start_afresh(self) -> None:
         self._say("")
         self._form.show_texts({})
+
+
+def _probability_text(p: float) -> str:
+    """Never rounded to a certainty."""
+    if not 1e-6 <= p <= 1 - 1e-6:
+        return "below 0.000001" if p < 0.5 else "above 0.999999"
+    return f"{p:.3f}" if 0.001 <= p <= 0.999 else f"{p:.6f}"

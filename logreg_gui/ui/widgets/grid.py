@@ -108,7 +108,6 @@ class Grid(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionsClickable(False)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self._by_program = False
         self.selectionModel().selectionChanged.connect(self._tell_of_selection)
         appearance().changed.connect(self._fit_rows)
@@ -125,6 +124,10 @@ class Grid(QTableView):
         cells.beginResetModel()
         cells.headers, cells.rows, cells.cell = tuple(headers), rows, cell
         cells.endResetModel()
+        # Qt would shorten a header as if its lines were one.
+        lines = any("\n" in header for header in headers)
+        elide = Qt.TextElideMode.ElideNone if lines else Qt.TextElideMode.ElideRight
+        self.horizontalHeader().setTextElideMode(elide)
         self._by_program = False
         return True
 
@@ -143,7 +146,7 @@ class Grid(QTableView):
         widths = []
         for column, header in enumerate(cells.headers):
             texts = (*header.split("\n"), *(cells.data(cells.index(r, column)) for r in rows))
-            widths.append(min(max(map(_digits_wide, texts)), _WIDEST) + 1)
+            widths.append(min(max(map(_digits_wide, texts)), _WIDEST) + 1.5)
         self.set_widths(widths)
 
     def widen(self, column: int, characters: int) -> None:

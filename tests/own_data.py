@@ -1,0 +1,62 @@
+"""Tables for the tests of the user's own data, and ways to work the grids and dialogs."""
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from tests.driver import LEFT
+
+
+def patients(rows=120, seed=0):
+    """An id, two numbers (one with gaps), a category, a category as a number, and an outcome."""
+    rng = np.random.default_rng(seed)
+    age, dose = rng.integers(20, 80, rows).astype(float), rng.uniform(0, 5, rows).round(2)
+    cured = np.where(rng.logistic(size=rows) < dose - age / 20, "yes", "no")
+    age[5::10] = np.nan
+    ward, grade = rng.choice(["east", "north", "west"], rows), rng.integers(1, 4, rows)
+    names = "id", "age", "dose", "ward", "grade", "cured"
+    columns = np.arange(rows) + 100, age, dose, ward, grade, cured
+    return pd.DataFrame(dict(zip(names, columns, strict=True)))
+
+
+def saved(folder, content, name="table.csv"):
+    if isinstance(content, pd.DataFrame):
+        content = content.to_csv(index=False)
+    path = folder / name
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def click_cell(ui, name, row, column, modifiers=Qt.NoModifier):
+    """`row` is a position, or the text in its first column."""
+    grid = ui.find(name)
+    if isinstance(row, str):
+        row = [cells[0] for cells in ui.cells(name)].index(row)
+    index = grid.model().index(row, column)
+    grid.scrollTo(index)
+    QTest.mouseClick(grid.viewport(), LEFT, modifiers, grid.visualRect(index).center())
+    ui.settle()
+
+
+def report(ui):
+    ui.settle()
+    return ui.dialog().findChild(type(ui.find("report")), "report").toPlainText()
+
+
+def finish(ui, button="accept"):
+    """Presses a button of the topmost dialog."""
+    ui.settle()
+    pressed = ui.dialog().findChild(type(ui.find(button)), button)
+    assert pressed.isEnabled(), f"{button} is disabled"
+    QTest.mouseClick(pressed, LEFT)
+    ui.settle()
+    ui._activate()
+
+
+def fit(ui):
+    """The weights at the optimum, by term."""
+    ui.choose("solver", "Newton")
+    ui.train()
+    model = ui.frame.model
+    return {"intercept": model.intercept} | dict(zip(model.basis.names, model.weights, strict=True))
