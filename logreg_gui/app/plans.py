@@ -11,6 +11,7 @@ from logreg_gui.core.leg import Leg
 from logreg_gui.core.model import Model
 from logreg_gui.core.presets import PRESETS, preset_for
 from logreg_gui.core.problem import Problem
+from logreg_gui.core.run import Frame
 from logreg_gui.core.settings import ModelSettings, SolverSettings
 from logreg_gui.core.solvers.catalogue import SOLVERS, build_solver
 
@@ -46,6 +47,20 @@ def from_settings(document: Document) -> Plan:
     return Plan(name, document.model, document.solver)
 
 
+def fresh(prepared: Prepared, document: Document) -> list[Plan]:
+    return [from_settings(document)]
+
+
+def branch_from(frame: Frame) -> Planner:
+    origin = f"step {frame.step:,} of run {frame.run.number}" if frame.step else "given weights"
+
+    def planner(prepared: Prepared, document: Document) -> list[Plan]:
+        plan, start = from_settings(document), (frame.problem, frame.theta)
+        return [replace(plan, name=f"{plan.name}, from {origin}", start=start)]
+
+    return planner
+
+
 def textbook_race(prepared: Prepared, document: Document) -> list[Plan]:
     return [
         Plan(
@@ -70,10 +85,23 @@ def rate_sweep(prepared: Prepared, document: Document) -> list[Plan]:
     return [Plan(f"Rate {rate:g}", document.model, replace(settings, rate=rate)) for rate in rates]
 
 
-def online(document: Document, rows: tuple[int, ...], start: Model | None) -> Plan:
+def online(document: Document, rows: tuple[int, ...]) -> Plan:
     """One stochastic update for each of these training rows."""
     rate = document.solver.rate if document.solver.solver == "sgd" else None
     settings = SolverSettings(
         "sgd", rate, steps=len(rows), init="zeros", schedule="constant", only_rows=rows
     )
-    return Plan("Online", document.model, settings, start)
+    return Plan("Online", document.model, settings)
+
+
+def same_task(frame: Frame, prepared: Prepared) -> bool:
+    """Whether the frame's weights mean anything on this data."""
+    old, new = frame.data.coding, prepared.data.coding
+    return (old.input_names, old.label, old.positive) == (new.input_names, new.label, new.positive)
+
+
+def asks_for_a_start(old: SolverSettings, document: Document) -> bool:
+    """Whether the user has since chosen where to begin: by a start, a seed or a preset."""
+    new = document.solver
+    moved = new.init not in (None, old.init) or new.seed != old.seed
+    return moved or preset_for(document.model, new) is not None

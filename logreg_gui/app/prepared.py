@@ -24,6 +24,7 @@ class Prepared:
             self.data = prepare(self.table, document.columns, document.holdout)
         except InputError as error:
             self.error, self.data = str(error), _no_rows(document)
+        self.has_both_classes = bool(0 < self.data.train.y.sum() < len(self.data.train))
         self._problems: dict[ModelSettings, Problem] = {}
         self._lock = Lock()
 

@@ -46,10 +46,6 @@ class Timeline(QObject):
     def last_step(self) -> int:
         return max((run.last_step for run in self.shown_runs), default=0)
 
-    @property
-    def next_number(self) -> int:
-        return max((run.number for run in self.runs), default=0) + 1
-
     def replace_runs(self, runs: Sequence[Run], current: Run | None, step: int = 0) -> None:
         self.runs = list(runs)
         self.select(current, step)

@@ -28,10 +28,10 @@ class Objective:
         self.terms: int = self.design.shape[0]
         self.rows: int = self.design.shape[1]
         whole, rest = divmod(self.rows, BLOCK * self.every)
-        self.rows_used = whole * BLOCK + min(rest, BLOCK)
-        self.work = self.rows_used * (self.terms + _EXP_AND_LOG)
+        self.rows_used: int = whole * BLOCK + min(rest, BLOCK)
+        self.work: int = self.rows_used * (self.terms + _EXP_AND_LOG)
         """The multiplications in one pass."""
-        self.small = self.work < SMALL_WORK
+        self.small: bool = self.work < SMALL_WORK
 
     @cached_property
     def by_row(self) -> Floats:

@@ -246,3 +246,20 @@ def test_the_trail_and_the_best_boundary_show_in_both_schemes(trained):
         assert pictures[-1] != pictures[-2]
     assert trained.find("cost").theme == appearance().theme
     assert f"{fit(X, Y).cost:.4g}" in trained.find("cost").legend_entries()[0][1]
+
+
+def test_a_preset_begins_at_its_own_start_even_after_an_edit(trained):
+    trained.choose("solver", "Textbook batch")
+    for _ in range(2):
+        trained.click(0, 0)
+        trained.train()
+        assert (trained.frame.step, trained.frame.run.frame(0).theta.tolist()) == (500, [1, 1, 1])
+
+
+def test_leaving_out_a_repeated_feature_trains_again_without_it(ui):
+    ui.load(np.column_stack([X, X.sum(axis=1)]), Y)
+    ui.train()
+    assert "“x3” only repeats" in ui.text("banner_text")
+    ui.press("fix")
+    ui.settle()
+    assert (ui.frame.status, ui.frame.model.basis.names) == ("converged", ("x1", "x2"))
