@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from logreg_gui.ui.lessons.catalogue import LESSONS
 from logreg_gui.ui.system_libraries import missing_libraries
 
 if TYPE_CHECKING:
@@ -20,11 +21,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         prog="logreg-gui", description="Watch logistic regression learn."
     )
     parser.add_argument("file", nargs="?", type=Path, help="a table or a project to open")
+    parser.add_argument(
+        "--lesson", choices=LESSONS, metavar="NAME", help=f"open a lesson: {', '.join(LESSONS)}"
+    )
     options = parser.parse_args(arguments)
 
     def begin(window: "MainWindow") -> None:
         if options.file:
             window.opener.open(options.file)
+        if options.lesson:
+            window.classroom.open(options.lesson)
 
     if problem := missing_libraries():
         print(f"logreg-gui: {problem}", file=sys.stderr)
@@ -54,6 +60,7 @@ def _run(begin: Callable[["MainWindow"], object]) -> None:
     try:
         app = QApplication.instance() or QApplication(["logreg-gui"])
         from logreg_gui.app.warm_up import warm_up
+        from logreg_gui.ui.flows import housekeeping
         from logreg_gui.ui.preferences import preferences
         from logreg_gui.ui.theme import appearance
         from logreg_gui.ui.window import MainWindow
@@ -61,6 +68,7 @@ def _run(begin: Callable[["MainWindow"], object]) -> None:
         appearance().choose(str(preferences().value("scheme", "system")), presenting=False)
         window, loop = MainWindow(), QEventLoop(app)
         window.closed.connect(loop.quit)
+        housekeeping.begin(window)
         window.show()
         begin(window)
         QTimer.singleShot(200, window, lambda: warm_up(window.session.jobs))

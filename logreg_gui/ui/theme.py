@@ -1,16 +1,19 @@
 """Colours and sizes, for light and dark, and for a desk or a projector."""
 
+import re
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from string import Template
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 from logreg_gui.bundled import resource
 
-_PRESENTATION_SCALE = 1.4
+_PRESENTATION_SCALE = 1.3
+_ZOOMS = {2.0: QSize(2500, 1340), 1.5: QSize(1870, 1000)}
+"""A projected window of at least this size looks like one of 1280×720, magnified."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,7 @@ class Appearance(QObject):
         self.base_font.setPointSizeF(max(self.base_font.pointSizeF(), 10))
         self.scheme = "system"
         self.presenting = False
+        self._room_to_zoom = 1.0
         QApplication.setStyle("Fusion")
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
         self._apply()
@@ -102,14 +106,27 @@ class Appearance(QObject):
             self.scheme, self.presenting = scheme, presenting
             self._apply()
 
+    @property
+    def zoom(self) -> float:
+        """Of icons, padding and handles, which unlike type need not grow on a small projector."""
+        return self._room_to_zoom if self.presenting else 1.0
+
+    def suit(self, window: QSize) -> None:
+        before = self.zoom
+        fitting = (zoom for zoom, least in _ZOOMS.items() if window.boundedTo(least) == least)
+        self._room_to_zoom = next(fitting, 1.0)
+        if self.zoom != before:
+            self._apply()
+
     def _apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self.scheme == "dark" or (self.scheme == "system" and system_is_dark)
-        scale = _PRESENTATION_SCALE if self.presenting else 1.0
+        scale = _PRESENTATION_SCALE * self.zoom if self.presenting else 1.0
         self.theme = theme = replace(DARK if dark else LIGHT, scale=scale)
         font = QFont(self.base_font)
         font.setPointSizeF(font.pointSizeF() * scale)
-        sheet = Template(resource("style.qss").read_text(encoding="utf-8"))
+        rules = resource("style.qss").read_text(encoding="utf-8")
+        sheet = Template(re.sub(r"(\d+)px", lambda px: f"{int(int(px[1]) * self.zoom)}px", rules))
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.setPalette(_palette(theme))

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QToolButton
 
 from logreg_gui.app.session import Session
 from logreg_gui.ui.canvas.toolbar import CanvasToolBar
@@ -13,10 +13,13 @@ from logreg_gui.ui.desk import Desk
 from logreg_gui.ui.flows.opening import Opener
 from logreg_gui.ui.flows.saving import Saver
 from logreg_gui.ui.icons import app_icon, recolour
+from logreg_gui.ui.lessons.classroom import Classroom
 from logreg_gui.ui.menus.data_menu import DataMenu
 from logreg_gui.ui.menus.edit_menu import EditMenu
 from logreg_gui.ui.menus.file_menu import FileMenu
 from logreg_gui.ui.menus.help_menu import HelpMenu
+from logreg_gui.ui.menus.learn_menu import LearnMenu
+from logreg_gui.ui.menus.picture_actions import add_picture_actions
 from logreg_gui.ui.menus.train_menu import TrainMenu
 from logreg_gui.ui.menus.view_menu import ViewMenu
 from logreg_gui.ui.panels.job_progress import JobProgress
@@ -32,6 +35,8 @@ _OFFERS = (
     ("generate_circle", "Circle"),
     ("generate_moons", "Moons"),
 )
+_TOOL_ICON = QSize(18, 18)
+_KNOWN_BY_THEIR_ICONS = ("undo_button", "redo_button", "fit_button")
 
 
 class MainWindow(QMainWindow):
@@ -42,24 +47,32 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowIcon(app_icon())
         collect_on_this_thread()
-        appearance().changed.connect(self._recolour)
         self.session = Session()
         self.workbench = Workbench(self.session)
         self.desk = Desk(self, self.session, self.workbench)
         self.saver = Saver(self.desk)
         self.opener = Opener(self.desk, self.saver)
         self._may_close = False
-        self.setCentralWidget(self.workbench)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.workbench)
+        self.setCentralWidget(self._pages)
         self._add_commands()
         self._add_status_bar()
+        appearance().changed.connect(self._follow_look)
+        self._follow_look()
         self.resize(1280, 720)
         self.workbench.canvas.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
-            self.session.trainer.toggle()
-        else:
+        if event.key() != Qt.Key.Key_Space or event.isAutoRepeat():
             super().keyPressEvent(event)
+        elif lesson := self.classroom.view:
+            lesson.exhibit.proceed()
+        else:
+            self.session.trainer.toggle()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        appearance().suit(event.size())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -67,9 +80,11 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         if files := [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]:
+            self.classroom.leave()
             self.opener.open(Path(files[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.classroom.leave()
         if self._may_close or not self.saver.has_unsaved_work:
             self.hide()  # a job may take a moment to notice that it was cancelled
             self.session.shut_down()
@@ -86,15 +101,11 @@ class MainWindow(QMainWindow):
     def _add_commands(self) -> None:
         desk = self.desk
         edit, view = EditMenu(desk), ViewMenu(desk)
-        menus = (
-            FileMenu(desk, self.opener, self.saver),
-            edit,
-            DataMenu(desk, self.opener),
-            TrainMenu(desk),
-            view,
-            HelpMenu(desk),
-        )
-        for menu in menus:
+        file_menu = FileMenu(desk, self.opener, self.saver)
+        add_picture_actions(file_menu, desk)
+        work_menus = (file_menu, edit, DataMenu(desk, self.opener), TrainMenu(desk), view)
+        self.classroom = Classroom(desk, self._pages, work_menus)
+        for menu in (*work_menus, LearnMenu(self, self.classroom), HelpMenu(desk)):
             self.menuBar().addMenu(menu)
         self.tools = CanvasToolBar(self.workbench.canvas)
         self.tools.add_group(edit.undo, edit.redo)
@@ -118,5 +129,11 @@ class MainWindow(QMainWindow):
         bar.addPermanentWidget(pointer, 1)
         bar.addPermanentWidget(JobProgress(self.session.jobs))
 
-    def _recolour(self) -> None:
+    def _follow_look(self) -> None:
         recolour(self)
+        look, styles = appearance(), Qt.ToolButtonStyle
+        self.tools.setIconSize(_TOOL_ICON * look.zoom)
+        style = styles.ToolButtonIconOnly if look.presenting else styles.ToolButtonTextBesideIcon
+        for name in _KNOWN_BY_THEIR_ICONS:
+            for control in self.tools.findChildren(QToolButton, name):
+                control.setToolButtonStyle(style)

@@ -15,6 +15,9 @@ from logreg_gui.ui.theme import appearance
 from logreg_gui.ui.widgets.layouts import card, column, holder, row, splitter
 
 _SIDEBAR_WIDTH = 216
+_PROJECTED_SIDEBAR_WIDTH = 200
+_TALL_TABS = ("surface", "step", "evaluate", "data")
+"""In large type these need the cost curve's room as well as their own."""
 
 
 class Workbench(QWidget):
@@ -32,16 +35,27 @@ class Workbench(QWidget):
         # Advice appears here, where it moves no plot under the pointer.
         self._sidebar = holder(column(Transport(session), (scroller, 1), self.banner, spacing=10))
 
-        views = splitter(
-            "views", Qt.Orientation.Vertical, (CostCard(session), 23), (card(Tabs(session)), 33)
+        self._attention, self._cost, self._tabs = (
+            session.attention,
+            CostCard(session),
+            Tabs(session),
         )
+        views = splitter("views", Qt.Orientation.Vertical, (self._cost, 23), (card(self._tabs), 33))
         plots = splitter("plots", Qt.Orientation.Horizontal, (self.canvas_card, 55), (views, 47))
         stage = column((plots, 1), card(TimelineBar(session), margin=4), spacing=8)
         layout = row(self._sidebar, (stage, 1), spacing=10)
         layout.setContentsMargins(10, 2, 10, 2)
         self.setLayout(layout)
-        appearance().changed.connect(self._fit_sidebar)
-        self._fit_sidebar()
+        appearance().changed.connect(self._share_the_room)
+        session.attention.viewChanged.connect(self._make_way_for_tab)
+        self._share_the_room()
 
-    def _fit_sidebar(self) -> None:
-        self._sidebar.setFixedWidth(round(_SIDEBAR_WIDTH * appearance().theme.scale))
+    def _share_the_room(self) -> None:
+        look = appearance()
+        width = _PROJECTED_SIDEBAR_WIDTH if look.presenting else _SIDEBAR_WIDTH
+        self._sidebar.setFixedWidth(round(width * look.theme.scale))
+        self._tabs.setMinimumWidth(self._tabs.tabBar().sizeHint().width() if look.presenting else 0)
+        self._make_way_for_tab()
+
+    def _make_way_for_tab(self) -> None:
+        self._cost.setHidden(appearance().presenting and self._attention.view.tab in _TALL_TABS)

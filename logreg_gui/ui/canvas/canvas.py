@@ -40,6 +40,8 @@ class Canvas(Plot):
         self.models = ModelPainter(session, self.content)
         self.label = 0
         """The class that a left click adds."""
+        self.with_legend = True
+        """False where a plot beside it already names the runs."""
         self._gesture: tuple[Gesture, Qt.MouseButton] | None = None
         self._points_layer = self.add_layer(self._draw_points, cached=True)
         self._top_layer = self.add_layer(self._draw_top)
@@ -173,7 +175,8 @@ class Canvas(Plot):
         if sketch.exporting:
             sketch.legend([*point_painter.point_legend(scene, theme), *entries])
             return
-        sketch.legend(entries)
+        if self.with_legend:
+            sketch.legend(entries)
         for rows, colour in ((attention.selection, theme.accent), (attention.lit, theme.best)):
             if len(rows):
                 point_painter.mark(

@@ -10,6 +10,7 @@ from logreg_gui.core.cell_text import counted
 from logreg_gui.geometry.projection import Kind
 from logreg_gui.ui.canvas.canvas import Canvas
 from logreg_gui.ui.text import shortened
+from logreg_gui.ui.theme import appearance
 from logreg_gui.ui.widgets.controls import Choice, chip
 from logreg_gui.ui.widgets.labels import Label, LiveLabel
 from logreg_gui.ui.widgets.layouts import column, holder, row, set_role
@@ -55,6 +56,7 @@ class CanvasCard(QFrame):
         session.timeline.runsChanged.connect(self._refresh)
         session.workspace.savedChanged.connect(self._refresh)
         session.attention.viewChanged.connect(self._refresh)
+        appearance().changed.connect(self._refresh)
         self._refresh()
 
     def offer(self, *buttons: QWidget) -> None:
@@ -108,7 +110,7 @@ class CanvasCard(QFrame):
         remarks = [counted(len(data.train), "point")]
         if data.test:
             remarks[0] += f" and {len(data.test):,} hollow test points"
-        if session.workspace.title:
+        if session.workspace.title and not appearance().presenting:
             remarks.insert(0, shortened(session.workspace.title, 32))
         others = len(data.coding.input_names) - 2
         if scene.kind is Kind.PLANE and others > 0:

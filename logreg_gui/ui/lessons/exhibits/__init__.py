@@ -1,0 +1,1 @@
+"""The live picture of each page of the lessons."""

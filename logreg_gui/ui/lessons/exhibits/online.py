@@ -1,0 +1,69 @@
+"""A model that takes one step for each new point, and never looks at the old ones again."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from logreg_gui.app import point_edits
+from logreg_gui.app.analysis import Scored
+from logreg_gui.core.generators import Recipe, generate
+from logreg_gui.core.settings import SolverSettings
+from logreg_gui.ui.lessons.data import UNSCALED, generated
+from logreg_gui.ui.lessons.exhibit import Finding, ModelExhibit, abreast, framed
+from logreg_gui.ui.lessons.figure import SquareCanvas
+from logreg_gui.ui.lessons.numbers import fixed
+from logreg_gui.ui.plots.weights_plot import WeightsPlot
+from logreg_gui.ui.widgets.controls import button
+from logreg_gui.ui.widgets.layouts import row
+
+_POINTS = Recipe("overlap", rows=6, noise=0.1)
+_RATE = 0.3
+
+
+class OnlineExhibit(ModelExhibit):
+    def build(self) -> None:
+        session = self.session
+        self.load(replace(generated(_POINTS), model=UNSCALED, solver=SolverSettings("sgd", _RATE)))
+        session.trainer.set_online(True)
+        session.attention.look(log_steps=False)
+        session.timeline.frameChanged.connect(self._light_the_newest)
+        tip = "Add a random point, and learn from it (Space)"
+        self.arrange(
+            abreast(
+                framed("Left click: ●   Right click: ▲", SquareCanvas(session, 4)),
+                framed("One step for each point", WeightsPlot(session)),
+            ),
+            row(button("new_point", "Send a new point", tip, self.proceed, "onward"), None),
+        )
+
+    def begin(self) -> None:
+        self.set_weights(0, -1, 0.5)
+
+    def proceed(self) -> None:
+        workspace = self.session.workspace
+        x1, x2, y = generate(replace(_POINTS, seed=workspace.document.revision.rows)).columns
+        place = {column.name: column.values[:1] for column in (x1, x2)}
+        self.session.come_to_the_present()
+        added = point_edits.with_points(workspace.document, place, int(y.values[0]))
+        workspace.change("Add Point", added, appending=True)
+
+    def describe(self, scored: Scored) -> Finding:
+        frame, counts = scored.frame, scored.confusion
+        values: dict[str, object] = {"right": counts.right, "rows": counts.rows, "rate": _RATE}
+        if not (rows := frame.leg.settings.only_rows) or frame.step == frame.leg_start:
+            return "waiting", values
+        newest, solver = rows[frame.step - frame.leg_start - 1], frame.leg.solver
+        before = solver.theta(frame.leg.trace.at_or_before(frame.step - frame.leg_start - 1))
+        p = frame.problem.model(before).probabilities(frame.data.train.x[newest : newest + 1])[0]
+        y = int(frame.data.train.y[newest])
+        return "surprise" if abs(p - y) > 0.5 else "expected", values | {
+            "y": y,
+            "p": fixed(p, 2),
+            "error": fixed(p - y, 2),
+            "moved": fixed(float(np.linalg.norm(frame.theta - before)), 2),
+        }
+
+    def _light_the_newest(self) -> None:
+        frame = self.session.timeline.frame
+        rows = frame.leg.settings.only_rows if frame else ()
+        self.session.attention.light(np.array(rows[-1:], dtype=np.int64))
