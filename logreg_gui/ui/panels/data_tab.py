@@ -37,6 +37,8 @@ class DataTab(Panel):
         cells.edit = self._type
         cells.extras[Qt.ItemDataRole.DisplayRole] = self._rounded
         cells.extras[Qt.ItemDataRole.ForegroundRole] = self._colour
+        self._grid.first_copied_column = _FIRST
+        self._grid.copyCut.connect(session.jobs.failed)
         self._grid.rowsPicked.connect(self._pick)
         self._count = LiveLabel(role="muted")
         self._count.setObjectName("data_count")

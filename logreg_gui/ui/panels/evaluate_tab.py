@@ -74,7 +74,6 @@ class EvaluateTab(Panel):
         on_test = self._prefers_test and bool(data.test)
         self._training.setChecked(not on_test)
         self._test.setChecked(on_test)
-        self._test.setEnabled(bool(data.test))
         counts = (scored.test_confusion if on_test else scored.confusion) if scored else None
         self._matrix.show_counts(counts, data.coding)
         for name, label in self._rates.items():
@@ -86,5 +85,8 @@ class EvaluateTab(Panel):
             )
 
     def _look(self, at_test: bool) -> None:
-        self._prefers_test = at_test or not self._test.isEnabled()
+        has_test = bool(self.session.workspace.prepared.data.test)
+        self._prefers_test = at_test or not has_test
         self.refresh()
+        if at_test and not has_test:
+            change_test_set(self.window(), self.session)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QScrollArea, QWidget
 
 from logreg_gui.core.dataset import Feature
@@ -63,8 +64,13 @@ class RowForm(QScrollArea):
         name, tip, fill = f"value_{feature.name}", as_rich(feature.name), feature.fill
         blank = "" if fill is None else f"({fill if isinstance(fill, str) else brief(fill)})"
         if feature.levels is not None:
-            choice = Choice(name, feature.name, tip, lambda _: self._changed())
+            choice = _Levels(name, feature.name, tip, lambda _: self._changed())
             return choice.offer([("", blank), *((v, shortened(v, 60)) for v in feature.levels)])
         field = named(QLineEdit(placeholderText=blank), name, feature.name, tip)
         field.textEdited.connect(lambda: self._changed())
         return field
+
+
+class _Levels(Choice):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the form must not change the row

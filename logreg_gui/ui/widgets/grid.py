@@ -31,7 +31,7 @@ _ALIGNMENT, _TOOLTIP = Qt.ItemDataRole.TextAlignmentRole.value, Qt.ItemDataRole.
 _LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 _MOST_RANGES = 1000
-_MOST_ROWS_COPIED = 100_000
+_MOST_CELLS_COPIED = 200_000
 _ROWS_SAMPLED = 12
 _WIDEST = 24
 
@@ -92,6 +92,8 @@ class Grid(QTableView):
 
     rowsPicked = Signal()
     """By the user."""
+    copyCut = Signal(str)
+    """Says that there were too many rows to copy them all."""
 
     def __init__(self, name: str, title: str) -> None:
         super().__init__(showGrid=False, wordWrap=False)
@@ -102,6 +104,10 @@ class Grid(QTableView):
         self.horizontalHeader().setMinimumSectionSize(12)
         self.cells = GridModel()
         self.setModel(self.cells)
+        # A header that shares the selection asks about every selected row each time it is painted.
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setSelectionModel(QItemSelectionModel(self.cells, header))
+        self.first_copied_column = 0
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
@@ -158,11 +164,10 @@ class Grid(QTableView):
         return self.horizontalHeader().sizeHint().height() + round(rows * row_height) + 2
 
     def picked_rows(self) -> Ints:
-        pieces = self.selectionModel().selection().toList()
-        ranges = [np.arange(piece.top(), piece.bottom() + 1) for piece in pieces]
-        if len(ranges) == 1:
-            return ranges[0]
-        return np.unique(np.concatenate([np.empty(0, dtype=np.int64), *ranges]))
+        picked = np.zeros(self.cells.rows, dtype=bool)
+        for piece in self.selectionModel().selection().toList():
+            picked[piece.top() : piece.bottom() + 1] = True
+        return np.flatnonzero(picked)
 
     def show_picked(self, rows: Ints) -> None:
         """`rows` ascend. Of a selection in very many pieces, only the first are marked."""
@@ -189,11 +194,14 @@ class Grid(QTableView):
 
     def _copy(self) -> None:
         cells, picked = self.cells, self.picked_rows()
-        rows = picked.tolist() if len(picked) else range(cells.rows)
-        columns = range(len(cells.headers))
+        columns = range(self.first_copied_column, len(cells.headers))
+        most, wanted = _MOST_CELLS_COPIED // max(len(columns), 1), len(picked) or cells.rows
+        rows = picked[:most].tolist() if len(picked) else range(min(most, wanted))
+        if wanted > most:
+            self.copyCut.emit(f"Copied only the first {most:,} of {wanted:,} rows.")
         lines = [
-            cells.headers,
-            *([cells.cell(r, c) for c in columns] for r in rows[:_MOST_ROWS_COPIED]),
+            [cells.headers[c].replace("\n", " ").strip() for c in columns],
+            *([cells.cell(r, c) for c in columns] for r in rows),
         ]
         text = "\n".join("\t".join(spreadsheet_text(cell) for cell in line) for line in lines)
         QGuiApplication.clipboard().setText(text)

@@ -99,6 +99,16 @@ def test_a_long_table_reads_only_the_cells_in_sight(ui, monkeypatch):
     ui.load(*overlapping(rows=100_000, features=2))
     ui.tab("data")
     type_cell(ui, 99_999, 2, "7")
+    asked = []
+    ui.find("data_table").cells.editable = lambda column: bool(asked.append(column))
     ui.menu("select_all")
     ui.window.grab()
-    assert ui.rows.x[-1, 0] == 7 and len(read) < 100
+    assert ui.rows.x[-1, 0] == 7 and len(read) < 100 and len(asked) < 5000
+
+
+def test_copy_gives_the_tables_own_columns_and_says_when_it_is_cut(ui, workspace, monkeypatch):
+    monkeypatch.setattr("logreg_gui.ui.widgets.grid._MOST_CELLS_COPIED", 12)
+    QTest.keyClick(ui.find("data_table"), Qt.Key_C, Qt.ControlModifier)
+    expected = patients()[:2].to_csv(sep="\t", index=False, float_format="%g").splitlines()
+    assert QApplication.clipboard().text().splitlines() == expected
+    assert ui.text("banner_text") == "Copied only the first 2 of 120 rows."

@@ -36,8 +36,8 @@ def check_against_scikit_learn(ui, rows, curve, threshold=0.5):
 
 
 def test_metrics_for_training_and_test_rows(ui, evaluating):
-    assert ui.text("accuracy") == "–" and not ui.find("evaluate_test").isEnabled()
-    ui.press("hold_out")
+    assert ui.text("accuracy") == "–"
+    ui.press("evaluate_test")  # there are no test rows yet, so it offers to hold some out
     finish(ui)
     ui.train()
     check_against_scikit_learn(ui, ui.frame.data.test, "test")
