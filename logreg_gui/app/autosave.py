@@ -89,6 +89,8 @@ class Autosave(QObject):
         self._slot = self._written = None
 
     def _fail(self, error: InputError) -> None:
+        if self._slot and not self._slot.exists:
+            self._drop()  # its folder was removed, so the next try makes another
         if not self._failing:
             self.failed.emit(f"Autosave is not working, so save your work yourself. {error}")
         self._failing = True

@@ -19,6 +19,10 @@ class Slot:
         self._lock = QLockFile(f"{folder}.lock")
         self._lock.setStaleLockTime(0)  # only the end of its process frees a lock, never its age
 
+    @property
+    def exists(self) -> bool:
+        return os.access(self._folder, os.F_OK)
+
     def take(self) -> bool:
         return self._lock.tryLock(0)
 
@@ -51,6 +55,8 @@ def newest_abandoned(home: Path) -> tuple[Slot, float] | None:
                 found.append((slot, slot.file.stat().st_mtime))
             except FileNotFoundError:
                 slot.delete()  # its window ended before the first autosave did
+            except OSError:
+                slot.release()
     found.sort(key=lambda pair: pair[1])
     for slot, _ in found[:-1]:
         slot.release()

@@ -27,11 +27,11 @@ from logreg_gui.files.project_runs import read_run, write_run
 from logreg_gui.files.project_schema import (
     FORMAT,
     MANIFEST,
-    MAX_MANIFEST_BYTES,
     VERSION,
     Manifest,
     check_sizes,
     expect,
+    largest_manifest,
 )
 from logreg_gui.files.typed_json import as_json, from_json
 
@@ -54,8 +54,9 @@ def save_project(path: str | Path, project: Project) -> None:
             archive.comment = _summary(project).encode(errors="replace")
         # A file that could not be opened must not replace one that can.
         check_sizes(manifest)
-        expect(len(content) <= MAX_MANIFEST_BYTES, "The table has too much text for a project.")
-        expect(file.tell() <= MAX_FILE_BYTES, f"The project is too large. {_TOO_LARGE}")
+        size = file.tell()
+        expect(len(content) <= largest_manifest(size), "The table has too much text for a project.")
+        expect(size <= MAX_FILE_BYTES, f"The project is too large. {_TOO_LARGE}")
 
 
 def load_project(path: str | Path) -> Project:
@@ -68,7 +69,7 @@ def load_project(path: str | Path) -> Project:
         expect(size <= MAX_FILE_BYTES, f"“{path.name}” is too large. {_TOO_LARGE}")
         with _faults_as(f"“{path.name}” is damaged or is not a project."):
             archive = ZipFile(file)
-            description = json.loads(read_entry(archive, MANIFEST, MAX_MANIFEST_BYTES))
+            description = json.loads(read_entry(archive, MANIFEST, largest_manifest(size)))
             is_project = isinstance(description, dict) and description.get("format") == FORMAT
             expect(is_project, "It was not saved by logreg-gui.")
         version = description.get("version")

@@ -11,7 +11,7 @@ from logreg_gui.core.columns import Columns
 from logreg_gui.core.dataset import Coding
 from logreg_gui.core.errors import InputError
 from logreg_gui.core.leg import Course
-from logreg_gui.core.limits import MAX_CELLS, check_size
+from logreg_gui.core.limits import MAX_CELLS, MAX_FILE_BYTES, check_size
 from logreg_gui.core.settings import ModelSettings, SolverSettings
 from logreg_gui.core.view import View
 from logreg_gui.files.packed_arrays import Packed
@@ -19,9 +19,8 @@ from logreg_gui.files.packed_arrays import Packed
 FORMAT = "logreg-gui project"
 VERSION = 1
 MANIFEST = "project.json"
-MAX_MANIFEST_BYTES = 512 << 20
 _HISTORY_CELLS = 64 << 20
-"""Twice what the window keeps of records, and of earlier data."""
+"""Twice what the window keeps of records, and of earlier data. It may never be lowered."""
 _MOST_LEGS = 10_000
 
 
@@ -111,6 +110,11 @@ class Manifest:
 def expect(holds: object, fault: str) -> None:
     if not holds:
         raise InputError(fault)
+
+
+def largest_manifest(file_bytes: int) -> int:
+    """A small file may not unpack into a huge description."""
+    return min(max(32 << 20, 100 * file_bytes), MAX_FILE_BYTES // 2)
 
 
 def check_sizes(manifest: Manifest) -> None:

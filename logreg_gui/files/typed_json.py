@@ -32,6 +32,9 @@ def _read(kind: Any, value: Any, key: str) -> Any:
         exact = next((part for part in parts if part is type(value)), parts[0])
         return _read(exact, value, key)
     if origin is tuple and isinstance(value, list):
+        # A column of names has millions of levels.
+        if parts == (str, ...) and set(map(type, value)) <= {str} and _is_sound("".join(value)):
+            return tuple(value)
         parts = parts[:1] * len(value) if parts[-1] is ... else parts
         if len(parts) == len(value):
             return tuple(_read(part, item, key) for part, item in zip(parts, value, strict=True))

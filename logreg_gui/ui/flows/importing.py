@@ -6,20 +6,18 @@ from typing import TYPE_CHECKING
 from logreg_gui.core.errors import InputError
 from logreg_gui.core.model import Model
 from logreg_gui.ui.desk import Desk
-from logreg_gui.ui.dialogs.messages import choose_file, choose_target
+from logreg_gui.ui.dialogs.messages import choose_file
 from logreg_gui.ui.dialogs.question import Answer, question
-from logreg_gui.ui.flows.writing import Writer
 
 if TYPE_CHECKING:
     from logreg_gui.app.imported_model import Imported, Placed
 
 _MODELS = "Exported models (*.json);;All files (*)"
-_TABLES = "Tables (*.txt *.csv *.tsv *.dat *.data *.xlsx);;All files (*)"
 
 
 class Importer:
-    def __init__(self, desk: Desk, writer: Writer) -> None:
-        self._desk, self._writer = desk, writer
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
 
     def choose(self) -> None:
         choose_file(self._desk.window, "Import Model", _MODELS, self.open)
@@ -77,19 +75,6 @@ class Importer:
         )
 
     def _score_with(self, model: Model) -> None:
-        from logreg_gui.files.scored import score_file
+        from logreg_gui.ui.flows.scoring import score_a_file
 
-        def write(source: Path, target: Path) -> None:
-            self._writer.write(
-                target,
-                f"{source.name} was not scored",
-                lambda: score_file(model, source, target),
-                lambda notes: self._desk.report(" ".join([f"Wrote {target.name}.", *notes])),
-            )
-
-        def name_target(source: Path) -> None:
-            name, kinds = f"{source.stem}-scored", {".csv": "Comma-separated values"}
-            choose_target(window, "Save the Scores", name, kinds, lambda to: write(source, to))
-
-        window = self._desk.window
-        choose_file(window, "Score Which Table?", _TABLES, name_target)
+        score_a_file(self._desk.window, self._desk.session.jobs, model, self._desk.report)

@@ -25,7 +25,7 @@ class FileMenu(QMenu):
     def __init__(self, desk: Desk, opener: Opener, saver: Saver) -> None:
         super().__init__("&File", desk.window)
         self._opener = opener
-        reopener, importer = Reopener(desk, saver), Importer(desk, saver.writer)
+        reopener, importer = Reopener(desk, saver), Importer(desk)
         opener.by_suffix |= {PROJECT: reopener.open, ".json": importer.open}
         action(self, "new", "&New", lambda: opener.make("", blank_document), Keys.New)
         action(self, "open", "&Open…", opener.choose, Keys.Open)

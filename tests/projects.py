@@ -1,0 +1,112 @@
+"""Seeded projects with a little of everything, and a way to compare two."""
+
+import json
+from dataclasses import asdict, replace
+from zipfile import ZipFile
+
+import numpy as np
+
+from logreg_gui.app.prepared import Prepared
+from logreg_gui.core.columns import Columns
+from logreg_gui.core.document import Document
+from logreg_gui.core.edits import AddRows, DeleteRows
+from logreg_gui.core.leg import Leg
+from logreg_gui.core.preparation import Holdout
+from logreg_gui.core.revision import Revision
+from logreg_gui.core.run import Run
+from logreg_gui.core.settings import ModelSettings, SolverSettings
+from logreg_gui.core.solvers.catalogue import SOLVERS
+from logreg_gui.core.view import View
+from logreg_gui.files.project import Project
+from tests.tables import AWKWARD_NAMES, table_of
+
+NUMBER, WORD, EXACT, CODE = AWKWARD_NAMES
+
+
+def mixed_table(rng, rows):
+    return table_of(
+        {
+            NUMBER: [None, -0.0, *rng.normal(0, 2, rows - 2).round(2).tolist()],
+            WORD: [*(["a", 'b"\nc', "=d"][i % 3] for i in rng.permutation(rows - 1)), None],
+            EXACT: rng.normal(-3, 0.5, rows).tolist(),
+            CODE: [[0, 2, 10][i % 3] for i in rng.permutation(rows)],
+            "unused": [np.inf, 5e-324, *(10.0 ** rng.integers(-300, 300, rows - 2)).tolist()],
+            "y": [["yes", "no"][i % 2] for i in range(rows)],
+        }
+    )
+
+
+def stepped(problem, settings, steps, theta=None):
+    leg = Leg(problem, settings, theta)
+    runner = leg.runner(leg.trace.at_or_before(0))
+    while leg.last_step < steps and leg.status is None:
+        leg.add(leg.compute(runner, steps))
+    return leg
+
+
+def random_project(seed, solvers=None):
+    """Its first run has legs on two earlier versions of the data."""
+    rng = np.random.default_rng(seed)
+    columns = Columns("y", AWKWARD_NAMES, ("yes",), ("no",), (CODE,), bool(rng.integers(2)))
+    holdouts = Holdout(0.2, seed), Holdout(table=mixed_table(rng, 9)), Holdout()
+    model = ModelSettings(int(rng.integers(1, 3)), rng.random(), scale=bool(rng.integers(2)))
+    revision, solver = Revision(mixed_table(rng, 40)), SolverSettings("momentum", seed=seed)
+    document = Document(revision, columns, holdouts[seed % 3], model, solver, rng.uniform(0.1, 0.9))
+    first = Run(1, "x<y 密度", stepped(Prepared(document).problem(model), solver, 5))
+    added = AddRows(1, {NUMBER: "1.5", WORD: "a", EXACT: "-3", CODE: "2", "y": "no"})
+    for edit in (added, DeleteRows(np.array([3, 17]))):
+        document = replace(document, revision=document.revision.edited(edit))
+        prepared = Prepared(document)
+        problem = prepared.problem(model)
+        theta = problem.theta(first.frame(first.last_step).model)
+        first.carry_on(stepped(problem, solver, 4, theta))
+    runs = [first]
+    for name in solvers or rng.choice(list(SOLVERS), 3).tolist():
+        settings = SolverSettings(name, batch_size=8, seed=seed, steps=int(rng.integers(3, 30)))
+        runs.append(Run(2 * len(runs), name, stepped(problem, settings, 12)))
+        runs[-1].shown = bool(rng.integers(2))
+    view = View((-5.5, 6.0, -4.5, -1.0), (NUMBER, EXACT), trail=True, tab="runs", speed=30.0)
+    return Project(document, prepared.data, view, tuple(runs), first, 11, "a&b", ("A note.",))
+
+
+def facts(project):
+    """Everything in it, as plain values that are equal only if every bit is."""
+
+    def table(t):
+        cells = [(c.name, c.levels, c.values.tobytes()) for c in t.columns]
+        return cells, t.lines.tolist(), t.has_header
+
+    def data(d):
+        parts = [d.train] if d.test is None else [d.train, d.test]
+        rows = [(r.x.tobytes(), r.y.tolist(), r.source.tolist()) for r in parts]
+        return d.coding, d.notes, rows, d is project.data
+
+    def leg(one):
+        settings = one.problem.settings, one.settings, one.course, one.status
+        return data(one.problem.data), settings, one.trace.columns.tobytes()
+
+    document, holdout = project.document, project.document.holdout
+    return {
+        "tables": [table(t) for t in (document.revision.table(), holdout.table) if t is not None],
+        "choices": [document.columns, holdout.fraction, holdout.seed, document.threshold],
+        "settings": [document.model, document.solver, asdict(project.view)],
+        "data": project.data and data(project.data),
+        "runs": [
+            (r.number, r.name, r.own_start, r.shown, r.starts, [*map(leg, r.legs)])
+            for r in project.runs
+        ],
+        "cursor": [project.current and project.runs.index(project.current), project.step],
+    }
+
+
+def description(path):
+    with ZipFile(path) as archive:
+        return json.loads(archive.read("project.json"))
+
+
+def rewrite(path, new_description):
+    with ZipFile(path) as archive:
+        entries = {name: archive.read(name) for name in archive.namelist()}
+    with ZipFile(path, "w") as archive:
+        for name, content in (entries | {"project.json": json.dumps(new_description)}).items():
+            archive.writestr(name, content)
