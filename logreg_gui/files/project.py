@@ -4,6 +4,7 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
@@ -53,7 +54,7 @@ def save_project(path: str | Path, project: Project) -> None:
             archive.writestr(MANIFEST, content, ZIP_DEFLATED)
             archive.comment = _summary(project).encode(errors="replace")
         # A file that could not be opened must not replace one that can.
-        check_sizes(manifest)
+        check_sizes(from_json(Manifest, json.loads(content)))
         size = file.tell()
         expect(len(content) <= largest_manifest(size), "The table has too much text for a project.")
         expect(size <= MAX_FILE_BYTES, f"The project is too large. {_TOO_LARGE}")
@@ -124,7 +125,7 @@ def _write(packer: Packer, project: Project) -> Manifest:
         model=document.model,
         solver=document.solver,
         threshold=document.threshold,
-        view=project.view,
+        view=_usable(project.view),
         data=write_data(packer, versions, project.data),
         runs=tuple(write_run(packer, run, versions) for run in project.runs),
         current=None if project.current is None else project.runs.index(project.current),
@@ -135,7 +136,7 @@ def _write(packer: Packer, project: Project) -> Manifest:
 def _read(archive: ZipFile, saved: Manifest) -> Project:
     expect(saved.version >= 1, "Its version is unknown.")
     check_sizes(saved)
-    _check_view(saved.view)
+    view = _usable(saved.view)
     document = _read_document(archive, saved)
     table, test_table = document.revision.table(), document.holdout.table
     tables = table, table if test_table is None else test_table
@@ -155,9 +156,7 @@ def _read(archive: ZipFile, saved: Manifest) -> Project:
     expect(len({run.number for run in runs}) == len(runs), "Two runs have the same number.")
     expect(saved.current in (None, *range(len(runs))), "The current run is not in the file.")
     current = None if saved.current is None else runs[saved.current]
-    return Project(
-        document, present, saved.view, runs, current, saved.step, saved.title, saved.notes
-    )
+    return Project(document, present, view, runs, current, saved.step, saved.title, saved.notes)
 
 
 def _read_document(archive: ZipFile, saved: Manifest) -> Document:
@@ -172,7 +171,9 @@ def _read_document(archive: ZipFile, saved: Manifest) -> Document:
     return Document(Revision(table), columns, holdout, saved.model, saved.solver, threshold)
 
 
-def _check_view(view: View) -> None:
-    left, right, bottom, top = view.extent or (0, 1, 0, 1)
-    expect(left < right and bottom < top, "The part of the canvas in sight is empty.")
+def _usable(view: View) -> View:
+    """No work is refused over where its author was looking: an absurd extent fits the data."""
     expect(min(view.speed or 0, *(view.surface_axes or (0,))) >= 0, "The view is impossible.")
+    left, right, bottom, top = view.extent or (0, 0, 0, 0)
+    sound = all(1e-300 < span < 1e300 for span in (right - left, top - bottom))
+    return view if sound else replace(view, extent=None)

@@ -72,7 +72,6 @@ def _read_leg(archive: ZipFile, saved: SavedLeg, problem: Problem) -> Leg:
     in_range = in_order and float(steps[-1]) <= course.limit and (steps == steps.round()).all()
     expect(in_range, "A run's steps are out of order, or past its limit.")
     theta = unpack(archive, saved.theta, problem.terms, count)
-    expect(np.isfinite(theta).all(), "A run's weights are not finite.")
     parts = {name: unpack(archive, p, p.series, count) for name, p in saved.memory.items()}
     memory = join_memory(settings.solver, problem.terms, saved.layout, parts)
     costs, test_costs = (

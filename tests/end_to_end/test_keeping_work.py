@@ -9,13 +9,15 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from logreg_gui.app import plans
+from logreg_gui.app.pace import FLAT_OUT
 from logreg_gui.app.projects import snapshot
 from logreg_gui.files import project as project_file
 from logreg_gui.files.project import load_project, save_project
 from logreg_gui.ui.flows import housekeeping
 from logreg_gui.ui.preferences import autosave_folder, preferences
 from logreg_gui.ui.window import MainWindow
-from tests.driver import Driver, wait_until
+from tests.driver import LEFT, RIGHT, Driver, wait_until
 from tests.end_to_end.test_main_job import draw, start_a_long_run
 from tests.problems import overlapping
 from tests.projects import facts, random_project
@@ -109,6 +111,21 @@ def test_a_project_passes_through_the_window_unchanged(ui, path, seed):
     ui.open(path)
     assert facts(snapshot(ui.session)) == facts(project)
     assert ui.window.close()
+
+
+def test_online_learning_and_a_race_are_kept(ui, path):
+    ui.session.trainer.set_online(True)
+    for place in range(12):
+        ui.click(place / 2 - 3, place % 5 - 2, RIGHT if place % 2 else LEFT)
+        ui.settle()
+    ui.session.attention.look(speed=FLAT_OUT)
+    ui.session.race(plans.rate_sweep)
+    ui.settle()
+    save_as(ui, path)
+    before = facts(snapshot(ui.session))
+    ui.open(path)
+    assert facts(snapshot(ui.session)) == before
+    assert len(ui.session.timeline.frames) == 5 and len(ui.session.timeline.runs[0].legs) > 5
 
 
 def test_a_damaged_project_replaces_nothing(ui, path):

@@ -172,6 +172,18 @@ def test_a_fault_is_named(path, keys, value, message):
         load_project(path)
 
 
+def test_an_absurd_extent_is_no_reason_to_refuse_the_work(path):
+    changed(path, ["view", "extent"], [-1e308, 1e308, 0, 0])
+    assert load_project(path).view.extent is None
+
+
+def test_what_could_not_be_opened_is_not_saved(path):
+    save_project(path, project := random_project(0))
+    with pytest.raises(InputError, match="“step”"):
+        save_project(path, replace(project, step=0.5))
+    assert facts(load_project(path)) == facts(project)
+
+
 def test_other_files_are_refused(path):
     with pytest.raises(InputError, match="Could not read"):
         load_project(path)

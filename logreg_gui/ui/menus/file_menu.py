@@ -44,13 +44,12 @@ class FileMenu(QMenu):
         self.addSeparator()
         action(self, "import_model", "&Import Model…", importer.choose, "Ctrl+I")
         action(self, "score_with_model", "Score with an Exported &Model…", importer.score)
-        self.addSeparator()
-        exporter = Exporter(desk, saver.writer)
-        action(self, "export_weights", "Export &Weights…", exporter.export_weights, "Ctrl+E")
-        action(self, "export_history", "Export Run &History…", exporter.export_history)
-        copies = self.addMenu("&Copy Model As")
+        exporter, copies = Exporter(desk, saver.writer), self.addMenu("&Copy Model As")
         for form, text in _FORMS.items():
             action(copies, f"copy_{form.lower()}", text, partial(exporter.copy, form))
+        self.addSeparator()
+        action(self, "export_history", "Export Run &History…", exporter.export_history)
+        action(self, "export_weights", "Export &Weights…", exporter.export_weights, "Ctrl+E")
         self.addSeparator()
         action(self, "quit", "&Quit", desk.window.close, "Ctrl+Q")
 
