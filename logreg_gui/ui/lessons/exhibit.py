@@ -58,6 +58,8 @@ class ModelExhibit(Exhibit):
 
     begins_on_edits = False
     """Whether changed points start the runs again, rather than let them carry on."""
+    runs = 1
+    """How many it shows at once."""
 
     def __init__(self, session: Session, page: Page) -> None:
         super().__init__(session, page)
@@ -76,7 +78,8 @@ class ModelExhibit(Exhibit):
 
     def finding(self) -> Finding | None:
         scored = self.session.analysis.scored
-        return self.describe(scored) if scored else None
+        complete = len(self.session.timeline.frames) == self.runs
+        return self.describe(scored) if scored and complete else None
 
     def load(self, document: Document) -> None:
         self.session.workspace.load(Prepared(document), "")
@@ -86,7 +89,8 @@ class ModelExhibit(Exhibit):
         self.session.trainer.set_weights(Model(basis, intercept, np.array(weights)))
 
     def race(self, plans: Sequence[Plan], play: bool) -> None:
-        self.session.timeline.runs = []  # so that each is numbered, and coloured, as last time
+        # Earlier runs go first, so that these are numbered, and coloured, as last time.
+        self.session.timeline.replace_runs([], None)
         self.session.trainer.race(lambda *_: list(plans), play)
 
     def playback(self, *under_the_timeline: QWidget) -> Item:

@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFontInfo, QPainter, QPaintEvent
+from PySide6.QtGui import QFontInfo, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from logreg_gui.ui.lessons.typesetting import EM, spoken, typeset
@@ -81,6 +81,9 @@ class Passage(QWidget):
         """Of the type, against the window's."""
         self._share = share
         self._set_fonts()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._set_fonts()  # the style sheet has just replaced them
 
     def _make_blocks(self, are_formulas: list[bool]) -> None:
         for block in self._blocks:

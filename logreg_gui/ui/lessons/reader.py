@@ -1,6 +1,6 @@
 """A column to read, in the largest type that needs no scrolling."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -30,7 +30,8 @@ class Reader(QScrollArea):
         super().resizeEvent(event)
 
     def _fit(self) -> None:
-        room = self.maximumViewportSize()
+        # Without the scroll bar's width, or one that is showing could keep itself needed.
+        room = self.maximumViewportSize() - QSize(self.verticalScrollBar().sizeHint().width(), 0)
         for share in _SIZES:
             for passage in self.findChildren(Passage):
                 passage.set_size(share)

@@ -73,6 +73,6 @@ class LossesExhibit(ModelExhibit):
         if scored:
             sketch.horizontal(scored.frame.cost, Stroke(theme.best, 1.5, dashed=True))
             sketch.text(
-                sketch.mapping.pixel(0.5, 3.4), "- - -  their mean, J", theme.best, (0.5, 0.5)
+                sketch.mapping.pixel(0.5, 3.4), "- - -  mean loss J", theme.best, (0.5, 0.5)
             )
         sketch.markers(np.full(2, p), np.array(self._losses()), grip(theme))

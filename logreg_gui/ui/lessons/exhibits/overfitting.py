@@ -28,7 +28,9 @@ _STAGES = {
     "calmed": ("With a penalty", ModelSettings(8, l2=1)),
 }
 _POOR = 0.08
-"""A share of mistakes, or a gap between two shares, that is more than noise in this data."""
+"""A share of mistakes that the noise in this data does not explain."""
+_WIDE_GAP = 0.05
+"""Between the shares of mistakes on the test points and on the training points."""
 
 
 def _error_rates(data: Dataset, l2: float) -> Floats:
@@ -76,7 +78,7 @@ class OverfittingExhibit(FittedExhibit):
         case = "calmed" if problem.settings.l2 else "fits"
         if train.wrong / train.rows > _POOR:
             case = "stiff" if problem.settings.degree > 1 else "underfits"
-        elif test.wrong / test.rows - train.wrong / train.rows > _POOR:
+        elif test.wrong / test.rows - train.wrong / train.rows > _WIDE_GAP:
             case = "overfits"
         return case, {
             "weights": problem.terms - 1,

@@ -43,6 +43,7 @@ class _BareCostPlot(CostPlot):
 class RaceExhibit(ModelExhibit):
     trains = True
     begins_on_edits = True
+    runs = len(PRESETS)
 
     def build(self) -> None:
         session, points = self.session, SAMPLES["testset"].build()

@@ -32,11 +32,11 @@ class _RoomyCostPlot(CostPlot):
 
 class RatesExhibit(ModelExhibit):
     trains = True
+    runs = 1 + len(_RIVALS)
 
     def build(self) -> None:
         session = self.session
         self._rate = Dial("rate_dial", "Your rate α", _RATES, 0.2, self._run)
-        self.load(replace(one_feature(), solver=SolverSettings("gd", self._rate.value, _STEPS)))
         session.attention.look(log_steps=False, speed=20)
         session.analysis.optimumChanged.connect(self.changed)
         surface = SurfacePlot(session)
@@ -74,6 +74,7 @@ class RatesExhibit(ModelExhibit):
         }
 
     def _run(self, play: bool = True) -> None:
+        self.load(replace(one_feature(), solver=SolverSettings("gd", self._rate.value, _STEPS)))
         start = Model(Basis(self.session.workspace.prepared.data.coding), 2.0, np.array([2.0]))
         names = ("Yours", "Too small", "Too large")
         plans = [

@@ -1,0 +1,52 @@
+"""The real sample, and the window on a projector."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
+from sklearn.datasets import load_breast_cancer
+from sklearn.linear_model import LogisticRegression
+
+from logreg_gui.ui.panels.tabs import TABS
+
+
+def test_the_breast_cancer_sample_is_the_public_data_with_malignant_as_class_1(ui):
+    public = load_breast_cancer()
+    ui.menu("sample_breast_cancer")
+    ui.settle()
+    table = ui.session.workspace.prepared.table
+    assert np.array_equal(
+        np.array([table.column(n).values for n in public.feature_names]).T, public.data
+    )
+    assert np.array_equal(ui.rows.y, public.target_names[public.target] == "malignant")
+    assert "CC BY 4.0" in ui.text("banner_text")
+
+    ui.train()
+    peer = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)
+    peer.fit(public.data[:, :2], 1 - public.target)
+    assert "Converged" in ui.text("status")
+    assert ui.frame.model.weights == pytest.approx(peer.coef_[0], rel=1e-4)
+
+
+@pytest.mark.parametrize(("size", "growth"), [((1280, 720), 1.3), ((1920, 1080), 1.95)])
+def test_presentation_mode_grows_with_the_window_and_still_fits(ui, size, growth):
+    def type_size():
+        return ui.find("train").font().pointSizeF()
+
+    at_a_desk = type_size()
+    ui.window.resize(*size)
+    ui.menu("sample_breast_cancer")
+    ui.settle()
+    ui.train()
+    ui.key(Qt.Key_F5)
+    assert (type_size() / at_a_desk, ui.canvas.theme.scale) == pytest.approx((growth, growth))
+    for name in TABS:
+        ui.tab(name)
+        assert ui.window.size().toTuple() == size
+        assert ui.find("tab_bar").width() >= ui.find("tab_bar").sizeHint().width()
+        for control in ui.window.findChildren(QPushButton):
+            assert not control.isVisible() or control.width() >= control.sizeHint().width()
+    assert ui.find("fit_button").isVisible()
+
+    ui.key(Qt.Key_F5)
+    assert type_size() == at_a_desk and ui.find("cost").isVisible()
