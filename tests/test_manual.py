@@ -1,4 +1,4 @@
-"""The examples in the pages on the command line and the file formats."""
+"""The examples in the manual."""
 
 import argparse
 import json
@@ -12,9 +12,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import logreg_gui
 from logreg_gui.cli import fit, main, predict
 from logreg_gui.core.scoring import score_row
+from logreg_gui.core.solvers.catalogue import SOLVERS
 from logreg_gui.files.model_json import model_from_json
+from tests.problems import overlapping
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 
@@ -61,3 +64,24 @@ def test_every_option_is_described(command):
     command.configure(parser)
     page = (DOCS / "command-line.md").read_text(encoding="utf-8")
     assert set(re.findall(r"--[\w-]+", parser.format_help())) <= set(re.findall(r"--[\w-]+", page))
+
+
+def test_the_example_solver_and_view_work(ui, monkeypatch):
+    names = {}
+    for code in examples("architecture.md", "python"):
+        exec(code, names)
+    monkeypatch.setitem(SOLVERS, "cautious", names["KIND"])
+    x, y = overlapping()
+    cautious, best = logreg_gui.fit(x, y, solver="cautious"), logreg_gui.fit(x, y)
+    assert cautious.weights == pytest.approx(best.weights, rel=1e-5)
+    view = names["ZerosTab"](ui.session)
+    ui.window.workbench.layout().addWidget(view)
+    ui.load(x, y)
+    ui.train()
+    assert view.label.text() == "0 weights are 0"
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in (DOCS.parent / "README.md", *DOCS.glob("*.md")):
+        for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"

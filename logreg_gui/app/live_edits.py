@@ -31,7 +31,10 @@ class LiveEdits:
         if prepared is previous:
             return
         request = launcher.request
-        if frame and not (plans.same_task(frame, prepared) and prepared.has_both_classes):
+        holdout = prepared.document.holdout
+        if holdout.fraction and holdout != previous.document.holdout:
+            launcher.put_away()  # the weights have seen the rows that now test them
+        elif frame and not (plans.same_task(frame, prepared) and prepared.has_both_classes):
             launcher.put_away()
         elif request:
             launcher.launch(request)

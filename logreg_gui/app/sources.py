@@ -9,14 +9,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.errors import InputError, Unreadable
 from logreg_gui.files import reading
 from logreg_gui.files.reading import Reading, ReadOptions
-from logreg_gui.files.reading.formats import refuse_other_text_formats
 
 Value = TypeVar("Value")
 PREVIEW_ROWS = 200
-_PAST_A_LIMIT = ("The table has more ", "A line is longer ")
 
 
 @dataclass(frozen=True)
@@ -63,6 +61,7 @@ class Attempt(Generic[Value]):
     value: Value | None = None
     """What the caller made of the reading."""
     error: str = ""
+    unreadable: bool = False
     lines: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
 
@@ -74,17 +73,8 @@ class Attempt(Generic[Value]):
     @property
     def hopeless(self) -> bool:
         """Whether it failed in a way that no option for reading would change."""
-        if self.error.startswith(_PAST_A_LIMIT):
-            return True
-        if not self.error or self.reading:
-            return False
-        if not "".join(self.lines).strip():
-            return True
-        try:
-            refuse_other_text_formats("\n".join(self.lines))
-        except InputError:
-            return True
-        return False
+        nothing_to_show = not (self.reading or "".join(self.lines).strip())
+        return self.unreadable or (bool(self.error) and nothing_to_show)
 
 
 def attempt(
@@ -99,7 +89,7 @@ def attempt(
         result.reading = source.read(options, None if use else PREVIEW_ROWS)
         result.value = use(result.reading) if use else None
     except InputError as error:
-        result.error = str(error)
+        result.error, result.unreadable = str(error), isinstance(error, Unreadable)
         result.reading = result.reading or _first_rows(source, options)
     if show_plain or result.error or not (result.reading and result.reading.plain):
         # If these fail, so did the reading, and its message says why.

@@ -11,7 +11,7 @@ class View:
     extent: Extent | None = None
     """The part of the canvas in sight; None fits the data."""
     axes: tuple[str, str] | None = None
-    """The inputs on the canvas's axes; None takes the first two numbers."""
+    """The inputs on the canvas's axes; None takes the two that tell most."""
     along_score: bool = False
     shading: bool = True
     mistakes: bool = True

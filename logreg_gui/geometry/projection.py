@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from logreg_gui.core.dataset import Coding
+import numpy as np
+
+from logreg_gui.core.dataset import Coding, Dataset, Rows
 from logreg_gui.core.view import View
 
 
@@ -21,8 +23,8 @@ class Projection:
     titles: tuple[str, str]
 
 
-def projection_for(coding: Coding, view: View) -> Projection:
-    names = coding.input_names
+def projection_for(data: Dataset, view: View) -> Projection:
+    coding, names = data.coding, data.coding.input_names
     chance = f"probability of {class_title(coding, 1)}"
     if len(names) == 1:
         return Projection(Kind.CURVE, (0,), (names[0], chance))
@@ -31,8 +33,21 @@ def projection_for(coding: Coding, view: View) -> Projection:
     if view.axes and set(view.axes) <= set(names) and len(set(view.axes)) == 2:
         across, up = (names.index(name) for name in view.axes)
     else:
-        across, up = sorted(range(len(names)), key=lambda i: i not in coding.numeric)[:2]
+        across, up = _telling_inputs(data.train) if len(names) > 2 else (0, 1)
     return Projection(Kind.PLANE, (across, up), (names[across], names[up]))
+
+
+def _telling_inputs(rows: Rows) -> list[int]:
+    """The two that best tell the classes apart, among those with enough values to spread out."""
+    sample = slice(None, None, rows.x.size // 20_000 + 1)
+    ordered, y = np.sort(rows.x[sample], axis=0), rows.y[sample]
+    if len(y) < 2:
+        return [0, 1]
+    values = 1 + np.count_nonzero(np.diff(ordered, axis=0), axis=0)
+    with np.errstate(all="ignore"):
+        x = (rows.x[sample] - ordered[0]) / (ordered[-1] - ordered[0])
+        link = np.nan_to_num(np.abs((y - y.mean()) @ x) / x.std(axis=0))
+    return sorted(np.lexsort((-link, -np.minimum(values, 10)))[:2].tolist())
 
 
 def class_title(coding: Coding, label: int) -> str:

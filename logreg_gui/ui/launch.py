@@ -3,7 +3,8 @@
 import argparse
 import gc
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from logreg_gui.core.columns import Columns
     from logreg_gui.core.table import Table
     from logreg_gui.ui.window import MainWindow
+
+SWITCH_INTERVAL = 0.0005
+"""Painting gives up the GIL many times a frame, and must get it back from a job at once."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -49,15 +53,11 @@ def show_table(table: "Table", columns: "Columns") -> None:
 
 
 def _run(begin: Callable[["MainWindow"], object]) -> None:
-    """Returns when the window has closed, and leaves the interpreter as it found it."""
+    """Returns when the window has closed."""
     from PySide6.QtCore import QEventLoop, QTimer
     from PySide6.QtWidgets import QApplication
 
-    collecting, switching = gc.isenabled(), sys.getswitchinterval()
-    gc.disable()
-    # Painting gives up the GIL many times a frame, and must get it back from a job at once.
-    sys.setswitchinterval(0.0005)
-    try:
+    with _interpreter_set_for_a_window():
         app = QApplication.instance() or QApplication(["logreg-gui"])
         from logreg_gui.app.warm_up import warm_up
         from logreg_gui.ui.flows import housekeeping
@@ -71,9 +71,21 @@ def _run(begin: Callable[["MainWindow"], object]) -> None:
         housekeeping.begin(window)
         window.show()
         begin(window)
-        QTimer.singleShot(200, window, lambda: warm_up(window.session.jobs))
+        # Frozen, the libraries' objects no longer make each full collection drop frames.
+        QTimer.singleShot(200, window, lambda: warm_up(window.session.jobs, then=gc.freeze))
         loop.exec()
+
+
+@contextmanager
+def _interpreter_set_for_a_window() -> Iterator[None]:
+    """Put back afterwards, since `logreg_gui.show` runs inside someone's script."""
+    collecting, switching = gc.isenabled(), sys.getswitchinterval()
+    gc.disable()
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    try:
+        yield
     finally:
         sys.setswitchinterval(switching)
+        gc.unfreeze()
         if collecting:
             gc.enable()

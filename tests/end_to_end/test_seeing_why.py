@@ -1,11 +1,14 @@
 """The timeline, the inspector, races, live edits and advice, through the window."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from logreg_gui.core.preparation import Holdout
 from logreg_gui.ui.theme import appearance
 from tests.driver import LEFT, RIGHT, wait_until
 from tests.problems import fit, overlapping, parameters
@@ -263,3 +266,13 @@ def test_leaving_out_a_repeated_feature_trains_again_without_it(ui):
     ui.press("fix")
     ui.settle()
     assert (ui.frame.status, ui.frame.model.basis.names) == ("converged", ("x1", "x2"))
+
+
+def test_redoing_a_test_split_drops_weights_that_have_seen_its_rows(ui):
+    ui.load(X, Y)
+    workspace = ui.session.workspace
+    workspace.change("Test Set", replace(workspace.document, holdout=Holdout(0.3)))
+    ui.menu("undo")
+    ui.train()
+    ui.menu("redo")
+    assert ui.frame is None

@@ -2,7 +2,7 @@
 
 import re
 
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.errors import InputError, Unreadable
 
 NOT_TEXT = "This is a binary file, not a table. If it is text after all, give its encoding."
 
@@ -53,7 +53,7 @@ def refuse_other_text_formats(head: str) -> None:
             raise _refusal(name)
 
 
-def _refusal(name: str) -> InputError:
-    return InputError(
+def _refusal(name: str) -> Unreadable:
+    return Unreadable(
         f"This is {name}, which cannot be read here. Save the data as CSV or as an xlsx workbook."
     )

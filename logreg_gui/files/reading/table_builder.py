@@ -9,7 +9,7 @@ import numpy as np
 
 from logreg_gui.core import limits
 from logreg_gui.core.arrays import Ints
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.errors import InputError, Unreadable
 from logreg_gui.core.progress import report
 from logreg_gui.core.table import Table
 from logreg_gui.files.reading.cells import could_be_number, is_gap, number, quoted, split_unit
@@ -28,9 +28,9 @@ class LateDecimalComma(Exception):
 
 def check_table_size(rows: int, width: int) -> None:
     if rows > limits.MAX_ROWS:
-        raise InputError(f"The table has more rows than the limit of {limits.MAX_ROWS:,} rows.")
+        raise Unreadable(f"The table has more rows than the limit of {limits.MAX_ROWS:,} rows.")
     if rows * width > limits.MAX_CELLS:
-        raise InputError(f"The table has more cells than the limit of {limits.MAX_CELLS:,} cells.")
+        raise Unreadable(f"The table has more cells than the limit of {limits.MAX_CELLS:,} cells.")
 
 
 def columns_of(records: Iterable[Record]) -> Iterator[tuple[str, ...]]:

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TextIO
 
 from logreg_gui.core import limits
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.errors import InputError, Unreadable
 from logreg_gui.core.progress import report
 from logreg_gui.files.reading.decimal_mark import guess_decimal
 from logreg_gui.files.reading.formats import refuse_other_text_formats
@@ -55,7 +55,7 @@ def lines_after(text: TextIO, skip: int) -> Iterator[str]:
 def _lines(text: TextIO) -> Iterator[str]:
     while line := text.readline(_LONGEST_LINE):
         if len(line) == _LONGEST_LINE:
-            raise InputError(f"A line is longer than the limit of {_LONGEST_LINE:,} characters.")
+            raise Unreadable(f"A line is longer than the limit of {_LONGEST_LINE:,} characters.")
         yield line
 
 

@@ -77,6 +77,8 @@ class Canvas(Plot):
         self.grid_lines(sketch)
 
     def pressed(self, at: QPointF, event: QMouseEvent) -> None:
+        # The same button again means that its release was lost, as when a dialog opens.
+        self.released(at, event)
         if self._gesture:
             return
         button, panning = event.button(), event.button() == Qt.MouseButton.MiddleButton

@@ -110,16 +110,21 @@ class CanvasCard(QFrame):
         remarks = [counted(len(data.train), "point")]
         if data.test:
             remarks[0] += f" and {len(data.test):,} hollow test points"
-        if session.workspace.title and not appearance().presenting:
+        if session.workspace.title and not (appearance().presenting or data.test):
             remarks.insert(0, shortened(session.workspace.title, 32))
-        others = len(data.coding.input_names) - 2
-        if scene.kind is Kind.PLANE and others > 0:
-            remarks = [f"A slice, with {counted(others, 'other input')} at the mean", *remarks[-1:]]
+        if scene.is_slice:
+            others = counted(len(data.coding.input_names) - 2, "other input")
+            remarks = [
+                f"A slice at the mean of {others}",
+                *["test points are hollow"] * bool(data.test),
+            ]
+        if scene.kind is Kind.SCORE and not session.timeline.run:
+            return ["Train, and each point slides to the score that the model gives it"]
         if scene.kind is Kind.SCORE and len(scene.cloud.points) < len(data.train):
             remarks.append(f"{len(scene.cloud.points):,} shown")
         if scene.sight.density:
             remarks.append("zoom in for single points")
-        elif session.timeline.run and view.mistakes:
+        elif session.timeline.run and view.mistakes and not scene.is_slice:
             remarks.append("rings mark mistakes")
         if not session.shows_the_present and session.timeline.run:
             remarks.insert(0, "The data as it was then")

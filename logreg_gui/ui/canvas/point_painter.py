@@ -46,9 +46,10 @@ def draw_points(sketch: Sketch, scene: Scene) -> None:
 
 
 def mistakes(scene: Scene) -> Points:
+    """None in a slice, where a point's side of the line does not say whether it is right."""
     points, scored = scene.points, scene.scored
     z = scene.scores(points)
-    if scored is None or z is None:
+    if scored is None or z is None or scene.is_slice:
         return points[:0]
     return points[(z >= scored.frame.model.cut) != (points.classes > 0)]
 

@@ -50,6 +50,10 @@ class Scene(QObject):
         return self.cloud.projection.kind
 
     @property
+    def is_slice(self) -> bool:
+        return self.kind is Kind.PLANE and len(self.cloud.data.coding.input_names) > 2
+
+    @property
     def extent(self) -> Extent:
         if chosen := self._session.attention.view.extent:
             return chosen
@@ -104,7 +108,7 @@ class Scene(QObject):
 
     def _subject(self) -> tuple[Dataset, Projection]:
         data = self._session.shown_data
-        return data, projection_for(data.coding, self._session.attention.view)
+        return data, projection_for(data, self._session.attention.view)
 
     def _forget_layout(self) -> None:
         self._session.jobs.cancel((self, "cloud"))
@@ -144,6 +148,8 @@ class Scene(QObject):
         if settled and attention.view.extent is None and self.kind is not Kind.SCORE:
             # From here on the view stays put, whatever points come and go.
             attention.look(extent=cloud.bounds)
+        if settled and self.is_slice:
+            attention.look(axes=cloud.projection.titles)
         few = len(cloud.points) <= MOST_POINTS
         extent = cloud.bounds if few else self.extent
         if (cloud, extent) != self._sighted:

@@ -102,6 +102,4 @@ class HoldoutDialog(QDialog):
     def _apply(self) -> None:
         assert self.report.prepared is not None
         holdout, workspace = self.report.prepared.document.holdout, self._session.workspace
-        if holdout.fraction and holdout != workspace.document.holdout:
-            self._session.trainer.reset()  # its weights have seen the rows that now test them
         workspace.change("Test Set", replace(workspace.document, holdout=holdout))

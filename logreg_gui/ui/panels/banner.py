@@ -59,7 +59,7 @@ class Banner(QFrame):
 
     def _notes(self) -> str:
         workspace = self._session.workspace
-        return " ".join([*workspace.notes, *workspace.prepared.data.notes])
+        return " ".join([*workspace.prepared.data.notes, *workspace.notes])
 
     def _refresh(self) -> None:
         session, advice = self._session, self._session.analysis.advice

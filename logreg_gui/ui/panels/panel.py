@@ -5,6 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from logreg_gui.app.session import Session
+from logreg_gui.ui.theme import appearance
 
 
 class Panel(QWidget):
@@ -12,7 +13,7 @@ class Panel(QWidget):
         """`refresh` runs on each of `signals` while the panel is visible, and when it appears."""
         super().__init__()
         self.session = session
-        for signal in signals:
+        for signal in (*signals, appearance().changed):
             signal.connect(self.refresh_if_visible)
 
     def refresh(self) -> None:

@@ -15,8 +15,8 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from logreg_gui.core.arrays import Ints
 from logreg_gui.core.cell_text import spreadsheet_text
@@ -116,8 +116,9 @@ class Grid(QTableView):
         self.horizontalHeader().setSectionsClickable(False)
         self._by_program = False
         self.selectionModel().selectionChanged.connect(self._tell_of_selection)
-        appearance().changed.connect(self._fit_rows)
-        self._fit_rows()
+        self._widths: tuple[Sequence[float], int | None] = (), None
+        appearance().changed.connect(self._fit_to_font)
+        self._fit_to_font()
 
     def fill(self, headers: Sequence[str], rows: int, cell: Callable[[int, int], str]) -> bool:
         """True if the shape changed, which also clears the selection and the column widths."""
@@ -139,7 +140,9 @@ class Grid(QTableView):
 
     def set_widths(self, characters: Sequence[float], stretch: int | None = None) -> None:
         """In digits, so that columns hold still while their numbers change."""
-        digit, header = self.fontMetrics().horizontalAdvance("0"), self.horizontalHeader()
+        self._widths = characters, stretch
+        digit = QFontMetrics(QApplication.font()).horizontalAdvance("0")
+        header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         for column, count in enumerate(characters):
             self.setColumnWidth(column, round(count * digit) + 10)
@@ -210,10 +213,13 @@ class Grid(QTableView):
         if not self._by_program:
             self.rowsPicked.emit()
 
-    def _fit_rows(self) -> None:
+    def _fit_to_font(self) -> None:
         height = round(22 * appearance().theme.scale)
         self.verticalHeader().setMinimumSectionSize(height)
         self.verticalHeader().setDefaultSectionSize(height)
+        characters, stretch = self._widths
+        if len(characters) == len(self.cells.headers) > 0:
+            self.set_widths(characters, stretch)
 
 
 def _digits_wide(text: str) -> int:

@@ -1,0 +1,81 @@
+"""Whole processes: starting the window, `logreg fit`, and peak memory."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from tests.benchmarks.measuring import correlated, faster, medians, within
+
+BARE_WINDOW = """
+import os
+from PySide6.QtWidgets import QApplication, QMainWindow
+import pyqtgraph as pg
+app = QApplication([])
+window = QMainWindow()
+window.setCentralWidget(pg.PlotWidget())
+window.resize(1280, 720)
+window.show()
+window.grab()
+os._exit(0)
+"""
+OUR_WINDOW = """
+import os
+from logreg_gui.ui import launch
+launch._run(lambda window: (window.grab(), os._exit(0)))
+"""
+SCRIPT = """
+import sys
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+table = pd.read_csv(sys.argv[1], sep="\\t", header=None)
+x, y = table.iloc[:, :-1], table.iloc[:, -1]
+model = LogisticRegression(C=float("inf"), tol=1e-6).fit(x, y)
+print(model.intercept_, model.coef_, model.score(x, y))
+"""
+MEMORY = """
+import resource, sys
+import numpy as np
+import logreg_gui
+logreg_gui.fit(np.arange(8.0)[:, None], [0, 1] * 4)
+idle = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+x, y = np.load(sys.argv[1]), np.load(sys.argv[2])
+logreg_gui.fit(x, y).accuracy
+print((resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - idle) * 1024 / x.nbytes)
+"""
+
+
+def run():
+    with tempfile.TemporaryDirectory() as folder:
+        environment = os.environ | {"XDG_CONFIG_HOME": folder}
+
+        def call(*command):
+            return subprocess.run(command, check=True, capture_output=True, env=environment).stdout
+
+        python = partial(call, sys.executable, "-c")
+        ours, bare = medians(lambda: python(OUR_WINDOW), lambda: python(BARE_WINDOW), rounds=7)
+        within("start to a painted window", ours, bare, "bare pyqtgraph window", 1.5)
+        path = Path(folder, "points.txt")
+        for rows in (100, 1_000_000):
+            np.savetxt(path, np.column_stack(correlated(rows, 2)), "%.6f\t%.6f\t%d")
+            command = Path(sys.executable).with_name("logreg"), "fit", path
+            ours, theirs = medians(partial(call, *command), partial(python, SCRIPT, path), rounds=5)
+            faster(f"logreg fit, {rows:,} rows", ours, theirs, "pandas and scikit-learn", 2)
+        files = Path(folder, "x.npy"), Path(folder, "y.npy")
+        call(sys.executable, "-c", SAVE, *files)
+        peak = float(python(MEMORY, *files))
+        print(f"Peak memory of a 1,000,000×20 fit, with the data: {peak:.2f}× the data (≤ 3×)")
+
+
+# In a process of its own, because a child starts with its parent's peak memory on record.
+SAVE = """
+import sys
+import numpy as np
+from tests.benchmarks.measuring import correlated
+for path, values in zip(sys.argv[1:], correlated(1_000_000, 20)):
+    np.save(path, values)
+"""

@@ -1,0 +1,70 @@
+"""A real window to time."""
+
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+
+from PySide6.QtCore import QCoreApplication, QSettings
+from PySide6.QtWidgets import QApplication
+
+from tests.benchmarks.measuring import seconds
+from tests.driver import Driver
+
+
+@contextmanager
+def window_with(x, y):
+    app = QApplication.instance() or QApplication([])
+    from logreg_gui.ui.launch import SWITCH_INTERVAL
+    from logreg_gui.ui.window import MainWindow
+
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    with tempfile.TemporaryDirectory() as folder:
+        QSettings.setPath(QSettings.IniFormat, QSettings.UserScope, folder)
+        ui = Driver(MainWindow())
+        ui.window.show()
+        ui.load(x, y)
+        yield ui
+        ui.window.close_unasked()
+        app.processEvents()
+
+
+def painted(change):
+    """The time from a change until its picture is complete."""
+
+    def work():
+        change()
+        for _ in range(3):  # the scene's update, the view's, and the paint
+            QCoreApplication.processEvents()
+
+    return seconds(work)
+
+
+def training_frames(ui, count, busy):
+    """Frames of a flat-out run. Unless `busy`, the worker waits while each one is drawn."""
+    player = ui.session.trainer.player
+    worker, times = player._worker, []
+    player._timer.setInterval(10**6)
+    aim, worker.aim = worker.aim, lambda step: None
+    for _ in range(count):
+        aim(10**12)
+        time.sleep(0.012)
+        if not busy:
+            aim(0)
+            mail = len(worker._mailbox)
+            while len(worker._mailbox) == mail:
+                time.sleep(0.0005)
+        times.append(painted(player._tick))
+    assert player.moving, "the run ended too early"
+    del worker.aim
+    return times
+
+
+def start_an_endless_run(ui):
+    ui.type("rate", "1e-7")
+    ui.find("advanced_section").setChecked(True)
+    ui.type("steps", "1e12")
+    ui.session.attention.look(speed=0.0)
+    ui.press("train")
+    while not (ui.frame and ui.frame.step > 20 and ui.session.analysis.optimum):
+        painted(lambda: time.sleep(0.005))

@@ -1,0 +1,177 @@
+"""A seeded random user of the window."""
+
+import numpy as np
+from PySide6.QtCore import QCoreApplication, QPoint, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QSlider,
+    QTableView,
+)
+
+from logreg_gui.core.model import log_losses
+from logreg_gui.geometry.projection import Kind
+from logreg_gui.ui.plots.plot import Plot
+from tests.driver import LEFT, MIDDLE, RIGHT, wait_until
+from tests.problems import overlapping
+
+TEXTS = ("", "0", "1", "2", "3", "0.3", "7", "1e-4", "40", "1e9", "1e300", "-1", "x<y")
+KEYS = (Qt.Key_Space, Qt.Key_Space, Qt.Key_Period, Qt.Key_Comma, Qt.Key_Delete, Qt.Key_Escape)
+# These end the session, or take seconds each and have tests of their own.
+SKIPPED = ("quit", "animation", "report", "generate")
+
+
+class Monkey:
+    def __init__(self, ui, folder, seed):
+        self.ui, self.folder, self.rng = ui, folder, np.random.default_rng(seed)
+        self.log = []
+        x, y = overlapping(seed, rows=60, features=3)
+        lines = [
+            f"{a},{b},{'low' if c < 0 else 'x<y'},{k:.0f}"
+            for (a, b, c), k in zip(x, y, strict=True)
+        ]
+        (folder / "mixed.csv").write_text("a,长 & b,=1+1,label\n" + "\n".join(lines), "utf-8")
+        (folder / "broken.txt").write_text("1\t2\t0\n1\toops\n")
+        np.savetxt(folder / "many.txt", np.column_stack(overlapping(seed, 9000, 2)), "%.5g")
+
+    def act(self):
+        """One action, and now and then a wait for everything to finish and a check."""
+        if dialogs := self.ui.dialogs():
+            self._answer(dialogs[-1])
+        else:
+            moves = (self._gesture, self._command, self._control, self._key, self._train)
+            moves[self.rng.choice(len(moves), p=(0.3, 0.25, 0.27, 0.1, 0.08))]()
+        QCoreApplication.processEvents()
+        if self.rng.random() < 0.1:
+            wait_until(lambda: all(plot.session.jobs.idle for plot in self._canvases()))
+            for canvas in self._canvases():
+                check_picture(canvas)
+        del self.log[:-30]
+
+    def _pick(self, options):
+        return options[self.rng.integers(len(options))]
+
+    def _usable(self, *kinds, within=None):
+        found = (w for kind in kinds for w in (within or self.ui.window).findChildren(kind))
+        return [w for w in found if w.isVisible() and w.isEnabled()]
+
+    def _canvases(self):
+        return [plot for plot in self._usable(Plot) if hasattr(plot, "boundary_lines")]
+
+    def _place(self, widget):
+        return QPoint(
+            int(self.rng.random() * widget.width()), int(self.rng.random() * widget.height())
+        )
+
+    def _gesture(self):
+        plot = self._pick(self._usable(Plot) + 3 * self._canvases())
+        viewport, button = plot.viewport(), self._pick((LEFT, LEFT, LEFT, RIGHT, RIGHT, MIDDLE))
+        places = [self._place(viewport) for _ in range(self._pick((1, 1, 1, 2, 3)))]
+        self.log.append(("gesture", plot.objectName(), button, places))
+        QTest.mousePress(viewport, button, pos=places[0])
+        for place in places[1:]:
+            QTest.mouseMove(viewport, place)
+            if self.rng.random() < 0.05:
+                self._key()
+        QTest.mouseRelease(viewport, button, pos=places[-1])
+
+    def _command(self):
+        actions = [
+            a for a in self.ui.window.findChildren(QAction) if a.isEnabled() and a.objectName()
+        ]
+        actions = [a for a in actions if not a.objectName().endswith(SKIPPED)]
+        # The user's own work gets most of the time.
+        rare = ("lesson", "scheme", "presentation")
+        weights = np.array([0.15 if a.objectName().startswith(rare) else 1.0 for a in actions])
+        weights[[a.objectName() in ("undo", "redo", "open") for a in actions]] = 5
+        action = actions[self.rng.choice(len(actions), p=weights / weights.sum())]
+        self.log.append(("command", action.objectName()))
+        action.trigger()
+
+    def _control(self, within=None):
+        kinds = QAbstractButton, QComboBox, QLineEdit, QSlider, QTableView
+        if not (controls := self._usable(*kinds, within=within)):
+            return
+        control = self._pick(controls)
+        self.log.append(("control", control.objectName()))
+        if isinstance(control, QComboBox) and control.count():
+            control.setCurrentIndex(int(self.rng.integers(control.count())))
+            control.activated.emit(control.currentIndex())
+        elif isinstance(control, QLineEdit):
+            self.log.append(text := self._pick(TEXTS))
+            control.setFocus()
+            control.selectAll()
+            QTest.keyClick(control, Qt.Key_Delete)
+            QTest.keyClicks(control, text)
+            QTest.keyClick(control, Qt.Key_Return)
+        elif isinstance(control, QTableView):
+            click = self._pick((QTest.mouseClick, QTest.mouseDClick))
+            click(control.viewport(), LEFT, pos=self._place(control.viewport()))
+        elif not isinstance(control, QComboBox) and not control.objectName().startswith("qt_"):
+            QTest.mouseClick(control, LEFT, pos=self._place(control))
+
+    def _key(self):
+        key, modifiers = self._pick(
+            [*((k, Qt.NoModifier) for k in KEYS), (Qt.Key_Z, Qt.ControlModifier)]
+        )
+        self.log.append(("key", key))
+        QTest.keyClick(QApplication.focusWidget() or self.ui.window, key, modifiers)
+
+    def _train(self):
+        self.log.append(("train",))
+        for canvas in self._canvases()[:1]:
+            canvas.session.attention.look(speed=0.0)
+            canvas.session.trainer.play()
+            wait_until(lambda c=canvas: c.session.at_rest or self.rng.random() < 0.02)
+
+    def _answer(self, dialog):
+        self.log.append(("answer", dialog.windowTitle()))
+        if isinstance(dialog, QMessageBox):
+            QTest.mouseClick(self._pick(dialog.buttons()), LEFT)
+        elif isinstance(dialog, QFileDialog):
+            saving = dialog.acceptMode() == QFileDialog.AcceptSave
+            name = f"saved{self.rng.integers(2)}.{dialog.defaultSuffix()}"
+            path = self.folder / name if saving else self._pick(sorted(self.folder.glob("[!.]*.*")))
+            self.log.append(path.name)
+            dialog.setOption(QFileDialog.DontConfirmOverwrite)
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            dialog.accept()
+        elif self.rng.random() < 0.8:
+            self._control(within=dialog)
+        else:
+            dialog.reject()
+        if not self.ui.dialogs():
+            self.ui.window.activateWindow()
+
+
+def check_picture(canvas):
+    """With no job running, the canvas shows the data and the model that the session holds."""
+    session, scene = canvas.session, canvas.content
+    frame = session.timeline.frame
+    assert scene.cloud.data is session.shown_data
+    assert session.workspace.settled
+    if frame is None:
+        assert canvas.boundary_lines() == [] and session.analysis.scored is None
+        return
+    assert frame.run in session.timeline.runs and frame.data is scene.cloud.data
+    assert session.analysis.scored.frame.record is frame.record
+    model, train = frame.model, frame.data.train
+    if np.abs(frame.theta).max() > 1e4 or np.abs(train.x).max(initial=0) > 1e4:
+        return  # rounding in the data's own units outweighs the tolerances below
+    if not frame.problem.settings.penalised:
+        loss = log_losses(model.scores(train.x), train.y).mean()
+        np.testing.assert_allclose(loss, frame.cost, rtol=1e-4, atol=1e-6)
+    if (
+        scene.kind is not Kind.SCORE
+        and model.basis.degree <= 3
+        and max(map(abs, canvas.extent)) < 1e3
+    ):
+        for line in canvas.boundary_lines():
+            inputs = np.concatenate([scene.cloud.inputs_at(x, y) for x, y in line[::7]])
+            np.testing.assert_allclose(model.probabilities(inputs), model.threshold, atol=1e-4)
