@@ -1,5 +1,6 @@
 """What is worked out about the frame in sight: its scores, the optimum and the advice."""
 
+import time
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
@@ -17,6 +18,7 @@ from logreg_gui.core.problem import Problem
 from logreg_gui.core.run import Frame
 
 _QUICK_CELLS = 300_000
+_SECONDS_BETWEEN_SCORINGS = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,7 @@ class Analysis(QObject):
         self.advice: Advice | None = None
         """About the current run's last step."""
         self._problem: Problem | None = None
+        self._next_scoring = 0.0
         self._diagnosed: tuple[Leg, int, object] | None = None
         timeline.frameChanged.connect(self._follow_frame)
         timeline.runsChanged.connect(self._follow_run)
@@ -79,7 +82,11 @@ class Analysis(QObject):
         if self.scored and not (frame and frame.leg is self.scored.frame.leg):
             self._jobs.cancel("scores")
             self._take_scores(None)
-        if frame:
+        now = time.monotonic()
+        # Scoring many rows for every frame would take a core from the training.
+        resting = self._trainer.player.training and now < self._next_scoring
+        if frame and (is_quick(frame) or not resting):
+            self._next_scoring = now + _SECONDS_BETWEEN_SCORINGS
             self._jobs.start(
                 "scores",
                 lambda: score(frame),

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from logreg_gui.app.priority import yield_to_the_window
 from logreg_gui.core import progress
 from logreg_gui.core.errors import Cancelled, InputError
 
@@ -45,7 +46,7 @@ class Jobs(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self._pool = ThreadPoolExecutor(4, thread_name_prefix="job")
+        self._pool = ThreadPoolExecutor(4, "job", initializer=yield_to_the_window)
         self._running: dict[Hashable, Job] = {}
         self._closed = False
         # Polled, so that no other thread ever touches a Qt object.

@@ -66,6 +66,7 @@ class Session(QObject):
     def shut_down(self) -> None:
         self.trainer.player.shut_down()
         self.jobs.shut_down()
+        self.workspace.undo_stack.blockSignals(True)  # it signals while it is being destroyed
 
     def _drop_selection(self) -> None:
         self.attention.select()

@@ -6,6 +6,7 @@ from threading import Condition
 
 from PySide6.QtCore import QThread
 
+from logreg_gui.app.priority import yield_to_the_window
 from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.errors import Cancelled
@@ -62,6 +63,7 @@ class Worker(QThread):
         self.wait()
 
     def run(self) -> None:
+        yield_to_the_window()
         while True:
             with self._condition:
                 self._condition.wait_for(lambda: self._closing or self._behind())

@@ -14,6 +14,7 @@ Series = Callable[[Leg], Floats]
 """A value for each record of a leg."""
 
 _BINS = 500
+_SHARES = np.linspace(0, 1, _BINS)
 
 
 def costs(leg: Leg) -> Floats:
@@ -32,7 +33,7 @@ def parameter(position: int) -> Series:
 def curve(run: Run, series: Series, log_steps: bool = False) -> tuple[Floats, Floats]:
     """Steps and values, thinned for a linear or a logarithmic step axis."""
     last = max(run.last_step, 1)
-    edges = np.geomspace(1, last, _BINS) if log_steps else np.linspace(0, last, _BINS)
+    edges = last**_SHARES if log_steps else last * _SHARES
     pieces = []
     for start, leg in zip(run.starts, run.legs, strict=True):
         steps, values = envelope(leg.trace.columns[STEP], series(leg), edges - start)
@@ -51,7 +52,7 @@ def path(leg: Leg, positions: tuple[int, int], until: float = np.inf) -> Floats:
     """Two parameters at up to about a thousand records, the early ones most densely."""
     columns = leg.trace.columns
     count = int(np.searchsorted(columns[STEP], until, side="right"))
-    picks = np.arange(count)
+    picks = np.arange(min(count, 2 * _BINS))
     if count > 2 * _BINS:
-        picks = np.unique(np.geomspace(1, count, 2 * _BINS).round().astype(int)) - 1
+        picks = np.concatenate([picks[:_BINS], (_BINS * ((count - 1) / _BINS) ** _SHARES).round()]).astype(int)
     return np.column_stack([columns[THETA + position, picks] for position in positions])

@@ -9,8 +9,8 @@ def envelope(x: Floats, y: Floats, edges: Floats) -> tuple[Floats, Floats]:
     """The lowest and highest y between neighbouring `edges`, and both ends. `x` ascends."""
     if len(x) <= 2 * len(edges):
         return x, y
-    firsts = np.unique(np.searchsorted(x, edges[edges <= x[-1]]).clip(min=1))
-    firsts = np.concatenate([[0], firsts])
+    firsts = np.concatenate([[0, 1], x.searchsorted(edges[(edges > x[1]) & (edges <= x[-1])])])
+    firsts = firsts[np.diff(firsts, prepend=-1) > 0]
     lasts = np.append(firsts[1:], len(x)) - 1
     low, high = np.minimum.reduceat(y, firsts), np.maximum.reduceat(y, firsts)
     falling = y[lasts] < y[firsts]

@@ -52,6 +52,7 @@ print((resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - idle) * 1024 / x.nby
 def run():
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {"XDG_CONFIG_HOME": folder}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # installed packages have their bytecode
 
         def call(*command):
             return subprocess.run(command, check=True, capture_output=True, env=environment).stdout

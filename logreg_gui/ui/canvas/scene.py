@@ -42,7 +42,7 @@ class Scene(QObject):
             session.attention.viewChanged,
         ):
             signal.connect(self._refresh)
-        session.analysis.scoredChanged.connect(self.modelChanged)
+        session.analysis.scoredChanged.connect(self._follow_scores)
         self._lay_out()
 
     @property
@@ -109,6 +109,10 @@ class Scene(QObject):
     def _subject(self) -> tuple[Dataset, Projection]:
         data = self._session.shown_data
         return data, projection_for(data, self._session.attention.view)
+
+    def _follow_scores(self) -> None:
+        if not self.sight.density:
+            self.modelChanged.emit()
 
     def _forget_layout(self) -> None:
         self._session.jobs.cancel((self, "cloud"))

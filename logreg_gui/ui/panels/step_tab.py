@@ -13,6 +13,7 @@ from logreg_gui.core.arrays import Ints
 from logreg_gui.core.cell_text import counted
 from logreg_gui.core.inspection import Inspection, inspect, row_terms
 from logreg_gui.ui.panels.panel import Panel
+from logreg_gui.ui.widgets.cell_painter import PlainCells
 from logreg_gui.ui.widgets.grid import Grid
 from logreg_gui.ui.widgets.labels import Label, LiveLabel
 from logreg_gui.ui.widgets.layouts import column, holder
@@ -31,6 +32,8 @@ class StepTab(Panel):
         self._rows_note = Label(role="muted", wrap=True)
         self._rows = Grid("step_rows", "The rows of this step")
         self._rows.cells.text_columns = ()
+        for grid in (self._update, self._rows):
+            PlainCells(grid)
         self._rows.rowsPicked.connect(self._select_points)
         self._hint = Label("Train or Step, and each update is worked out here.", "muted", True)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)

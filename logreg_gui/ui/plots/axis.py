@@ -19,6 +19,8 @@ class Axis(pg.AxisItem):
         self.gap = 60.0 if side == "bottom" else 36.0
         """The least distance between ticks, in pixels."""
         self.enableAutoSIPrefix(False)
+        for item in (self, self.label):
+            item.setCacheMode(self.CacheMode.DeviceCoordinateCache)
 
     def ticks(self, low: float, high: float, pixels: float) -> list[float]:
         least = (high - low) * self.gap / max(pixels, self.gap)

@@ -21,9 +21,10 @@ class Mapping:
         (left, right, bottom, top), area = self.extent, self.area
         out = np.empty((np.size(x), 2))
         with np.errstate(over="ignore", invalid="ignore"):
-            out[:, 0] = area.left() + (x - np.float64(left)) / (right - left) * area.width()
-            out[:, 1] = area.bottom() - (y - np.float64(bottom)) / (top - bottom) * area.height()
-        return np.clip(out, -_FAR_OFF_SCREEN, _FAR_OFF_SCREEN, out=out)
+            out[:, 0] = (x - np.float64(left)) * (area.width() / (right - left)) + area.left()
+            out[:, 1] = (y - np.float64(bottom)) * (area.height() / (bottom - top)) + area.bottom()
+        np.minimum(out, _FAR_OFF_SCREEN, out=out)
+        return np.maximum(out, -_FAR_OFF_SCREEN, out=out)
 
     def pixel(self, x: float, y: float) -> QPointF:
         return QPointF(*self.pixels(x, y)[0])

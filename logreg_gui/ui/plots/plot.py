@@ -6,8 +6,9 @@ from typing import Any
 import PySide6  # noqa: F401  pyqtgraph takes the Qt binding that is already imported
 
 # isort: split
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QWidget
 
@@ -63,6 +64,8 @@ class Plot(pg.GraphicsView):
         self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
         self._titles = ("", "")
         self._layers: list[Layer] = []
+        self._grid: list[QLineF] = []
+        self._grid_for: object = None
         self.plotItem = pg.PlotItem(
             axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False
         )
@@ -130,16 +133,18 @@ class Plot(pg.GraphicsView):
             axis.setOpacity(float(shown))
 
     def grid_lines(self, sketch: Sketch) -> None:
-        stroke, area = Stroke(faded(self.theme.ink, 0.07), 1 / self.theme.scale), sketch.area
+        area = sketch.area
+        if self._grid_for != (self.extent, area, self.theme):
+            self._grid_for = self.extent, area, self.theme
+            xs = np.array(self.x_axis.ticks(*self.extent[:2], area.width()))
+            ys = np.array(self.y_axis.ticks(*self.extent[2:], area.height()))
+            across, down = sketch.mapping.pixels(xs, 0)[:, 0], sketch.mapping.pixels(ys * 0, ys)[:, 1]
+            self._grid = [QLineF(x, area.top(), x, area.bottom()) for x in across]
+            self._grid += [QLineF(area.left(), y, area.right(), y) for y in down]
         sketch.painter.save()
         sketch.painter.setRenderHint(QPainter.RenderHint.Antialiasing, sketch.exporting)
-        sketch.painter.setPen(sketch.pen(stroke))
-        for x in self.x_axis.ticks(*self.extent[:2], area.width()):
-            across = sketch.mapping.pixel(x, 0).x()
-            sketch.painter.drawLine(QPointF(across, area.top()), QPointF(across, area.bottom()))
-        for y in self.y_axis.ticks(*self.extent[2:], area.height()):
-            down = sketch.mapping.pixel(0, y).y()
-            sketch.painter.drawLine(QPointF(area.left(), down), QPointF(area.right(), down))
+        sketch.painter.setPen(sketch.pen(Stroke(faded(self.theme.ink, 0.07), 1 / self.theme.scale)))
+        sketch.painter.drawLines(self._grid)
         sketch.painter.restore()
 
     def show_off_screen(self) -> None:
@@ -151,17 +156,18 @@ class Plot(pg.GraphicsView):
 
     def paint_figure(self, painter: QPainter, target: QRectF) -> list[Entry]:
         """The plot at its present size, scaled into `target`. Returns its legend, not drawn."""
-        modes = [layer.cacheMode() for layer in self._layers]
+        items = [*self._layers, self.x_axis, self.y_axis, self.x_axis.label, self.y_axis.label]
+        modes = [item.cacheMode() for item in items]
         self.exporting = True
         try:
-            for layer in self._layers:
-                layer.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+            for item in items:
+                item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
             painter.fillRect(target, QColor(self.theme.card))
             self.scene().render(painter, target, QRectF(self.rect()))
         finally:
             self.exporting = False
-            for layer, mode in zip(self._layers, modes, strict=True):
-                layer.setCacheMode(mode)
+            for item, mode in zip(items, modes, strict=True):
+                item.setCacheMode(mode)
         return [entry for layer in self._layers for entry in layer.entries]
 
     def sizeHint(self) -> QSize:

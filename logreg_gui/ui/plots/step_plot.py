@@ -73,7 +73,7 @@ class StepPlot(Plot):
         view, self._tracks = self.session.attention.view, self.tracks()
         key = (
             [
-                (t.run.leg, t.run.first_step, t.run.last_step, t.name, t.stroke)
+                (t.run.leg, t.run.first_step, self._length(t.run), t.name, t.stroke)
                 for t in self._tracks
             ],
             (view.log_steps, view.by_epoch, view.log_cost, view.best),
@@ -110,6 +110,12 @@ class StepPlot(Plot):
     def _refresh_if_visible(self) -> None:
         if self.isVisible():
             self.refresh()
+
+    def _length(self, run: Run) -> float:
+        """While training, only to about a pixel: a curve is not redrawn for less."""
+        if self.session.trainer.player.training and run.last_step > 200:
+            return round(math.log(run.last_step) * (30 if self.session.attention.view.log_steps else 150))
+        return -run.last_step
 
     def _rebuild(self) -> None:
         view = self.session.attention.view
