@@ -11,12 +11,15 @@ from logreg_gui.core.run import Run
 from logreg_gui.core.settings import MAX_STEPS
 
 _LONGEST_TICK = 0.1
+_TOO_FAST_TO_GLIDE = 25
 _HEAD_START = 60
 """After a live edit the pace drops back only to that of this step, so the boundary keeps up."""
 
 
 class Player(QObject):
     stateChanged = Signal()
+    glided = Signal()
+    """`share_shown` has grown."""
 
     def __init__(self, timeline: Timeline) -> None:
         super().__init__()
@@ -29,6 +32,8 @@ class Player(QObject):
         """The step to go straight to and stop at; None while playing at the chosen speed."""
         self.training = False
         """Whether it goes on past the recorded steps."""
+        self.share_shown = 1.0
+        """At a slow pace, how much of the time for the step under the cursor has passed."""
         self._computing: list[Run] = []
         self._position = 0.0
         self._pace_origin = 0
@@ -61,6 +66,7 @@ class Player(QObject):
             self._timer.stop()
             self._worker.assign([])
             self._computing, self.training, self.goal = [], False, None
+            self.share_shown = 1.0
             self._timeline.keep_within_budget()
             self._timeline.seek(self._timeline.step)
             self.stateChanged.emit()
@@ -81,8 +87,12 @@ class Player(QObject):
         self._collect()
         unfinished = [run.last_step for run in self._computing if run.status is None]
         step = max(timeline.step, min(target, *(unfinished or [timeline.last_step])))
+        gliding, was_gliding = pace < _TOO_FAST_TO_GLIDE and not self.goal, self.share_shown < 1
+        self.share_shown = min(self._position - step, 1.0) if gliding else 1.0
         if step != timeline.step:
             timeline.seek(step, exact=False)
+        elif was_gliding:
+            self.glided.emit()
         if step == self.goal or (not unfinished and step >= timeline.last_step):
             self.stop()
 

@@ -54,5 +54,7 @@ def path(leg: Leg, positions: tuple[int, int], until: float = np.inf) -> Floats:
     count = int(np.searchsorted(columns[STEP], until, side="right"))
     picks = np.arange(min(count, 2 * _BINS))
     if count > 2 * _BINS:
-        picks = np.concatenate([picks[:_BINS], (_BINS * ((count - 1) / _BINS) ** _SHARES).round()]).astype(int)
+        picks = np.concatenate(
+            [picks[:_BINS], (_BINS * ((count - 1) / _BINS) ** _SHARES).round()]
+        ).astype(int)
     return np.column_stack([columns[THETA + position, picks] for position in positions])

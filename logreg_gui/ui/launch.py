@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -73,7 +74,20 @@ def _run(begin: Callable[["MainWindow"], object]) -> None:
         begin(window)
         # Frozen, the libraries' objects no longer make each full collection drop frames.
         QTimer.singleShot(200, window, lambda: warm_up(window.session.jobs, then=gc.freeze))
-        loop.exec()
+        with _closing_on_interrupt(window):
+            loop.exec()
+
+
+@contextmanager
+def _closing_on_interrupt(window: "MainWindow") -> Iterator[None]:
+    """Ctrl+C in the terminal asks about unsaved work, as the close button does."""
+    from PySide6.QtCore import QTimer
+
+    usual = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 @contextmanager

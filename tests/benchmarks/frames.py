@@ -46,10 +46,10 @@ def against_matplotlib(ui):
         line.set_data(xs[[0, -1]], -(b + w1 * xs[[0, -1]]) / w2)
         theirs.draw()
 
-    times = [
-        [painted(lambda s=step, draw=draw: draw(s)) for step in range(1, 60)]
-        for draw in (alone.timeline.seek, draw_theirs)
-    ]
+    times = [], []
+    for _ in range(6):
+        for taken, draw in zip(times, (alone.timeline.seek, draw_theirs), strict=True):
+            taken += [painted(lambda s=step, draw=draw: draw(s)) for step in range(1, 21)]
     faster("canvas frame", median(times[0]), median(times[1]), "matplotlib", 10)
     for widget in (ours, theirs):
         widget.close()

@@ -52,9 +52,9 @@ def test_separation_is_decided_exactly_on_small_grids():
     assert len(kinds) == 3
 
 
-@pytest.mark.parametrize("rows", [200, 80_000])
-def test_a_category_with_one_outcome_is_quasi_separation(rows):
-    x, y = overlapping(5, rows)
+@pytest.mark.parametrize("rows, features", [(200, 3), (80_000, 3), (3000, 60)])
+def test_a_category_with_one_outcome_is_quasi_separation(rows, features):
+    x, y = overlapping(5, rows, features)
     x[:, 0] = 0
     x[np.flatnonzero(y)[:3], 0] = 1
     assert fit(x, y).status == "separable"

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
 from logreg_gui.ui.theme import LIGHT
-from tests.driver import LEFT, MIDDLE, RIGHT
+from tests.driver import LEFT, MIDDLE, RIGHT, wait_until
 from tests.problems import overlapping
 
 ROW = [[-3.0, 0.0], [-1.0, 0.0], [1.0, 0.0], [3.0, 0.0]]
@@ -167,3 +167,17 @@ def test_many_points_are_density_until_zoomed_in_and_can_still_be_edited(ui):
     ui.click(*ui.rows.x[-1])
     ui.settle()
     assert len(ui.rows) <= 60_000
+
+
+def test_slow_playback_slides_between_steps_and_rests_on_one(ui):
+    ui.load(*overlapping(features=2))
+    ui.session.attention.look(speed=1)
+    ui.press("train")
+    glide = ui.canvas.content.glide
+    wait_until(lambda: ui.frame and 0.2 < glide.share < 0.9)
+    earlier, x = ui.frame.run.frame(ui.frame.step - 1).model, ui.rows.x
+    between = (1 - glide.share) * earlier.scores(x) + glide.share * ui.frame.model.scores(x)
+    np.testing.assert_allclose(glide.model(ui.frame).scores(x), between)
+    np.testing.assert_allclose(ui.canvas.content.scores(ui.canvas.content.points), between)
+    ui.press("train")
+    assert glide.model(ui.frame) is ui.frame.model

@@ -42,11 +42,11 @@ class Newton(Solver):
         objective.evaluate(theta, columns["gradient"])
         length = self._method.length(self.memory(after))
         columns["move"] = (theta - self.theta(after)) / (length or 1)
-        if self._method.sampled and before[STEP] == 0 and not length:
+        if self._method.thrift.jumps and before[STEP] == 0 and not length:
             rule = "the move leads to the best weights for a sample of the rows"
         elif objective.l1.any():
             rule = "the move minimises the cost's quadratic model plus the L1 penalty"
-        elif self._method.sampled:
+        elif self._method.thrift.jumps or self._method.thrift.wide:
             rule = "H × move = gradient, with the Hessian H from a sample or an earlier step"
         else:
             rule = "H × move = gradient, with the Hessian H = mean of p(1 − p)·x·xᵀ"

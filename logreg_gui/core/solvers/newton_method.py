@@ -1,7 +1,7 @@
 """Newton's method on a standardised objective, with its own test of when to stop.
 
-On large data it starts from a sample's optimum and reuses a sampled Hessian while that keeps
-the error shrinking fast. The gradient, and so the answer, always comes from all the rows.
+Where Hessians are dear it takes shortcuts (see `Thrift`). The gradient, and so the answer,
+always comes from all the rows.
 """
 
 import math
@@ -16,6 +16,7 @@ from logreg_gui.core.objective import Objective
 from logreg_gui.core.separation import separable_rows
 from logreg_gui.core.solvers.lasso_step import lasso_move
 from logreg_gui.core.solvers.line_search import backtrack
+from logreg_gui.core.solvers.thrift import Thrift
 from logreg_gui.core.status import Status
 
 CONFIDENT = 0.9
@@ -34,19 +35,14 @@ class NewtonMethod:
         self.memory_size = _VECTORS + 3 * objective.terms
         self._has_l1 = bool(np.count_nonzero(objective.l1))
         self._penalised = self._has_l1 or bool(np.count_nonzero(objective.l2))
-        sample_rows = max(1500, 40 * objective.terms, min(objective.rows // 16, 30_000))
-        self._sample_every = objective.rows // sample_rows if objective.every == 1 else 0
-        self.sampled = self._sample_every >= 4
+        self.thrift = Thrift(objective)
         self._factored: tuple[bytes, int, Curvature] | None = None
         self.separable: Mask | None = None
 
     def start(self, theta: Floats, memory: Floats) -> None:
         own_theta, gradient, anchor = self.vectors(memory)
         own_theta[:] = anchor[:] = theta
-        # A Hessian needs no more rows than make it right to 1%, or cost as much as two gradients.
-        rows, terms = self.objective.rows, self.objective.terms
-        every = min(max(1, rows // (15_000 * terms), terms // 32), self._sample_every)
-        every = every if self.sampled else 1
+        every = self.thrift.first_every
         memory[:_VECTORS] = self.objective.evaluate(own_theta, gradient), math.inf, 0, every, 0
 
     def vectors(self, memory: Floats) -> tuple[Floats, Floats, Floats]:
@@ -71,14 +67,19 @@ class NewtonMethod:
     def step(self, memory: Floats) -> Floats:
         """Returns the new θ."""
         theta, gradient, anchor = self.vectors(memory)
-        cost, last_gain, _, every, _ = memory[:_VECTORS].tolist()
-        if self.sampled and last_gain == math.inf and self._jump_to_sample_optimum(memory):
+        cost, last_gain, last_length, every, _ = memory[:_VECTORS].tolist()
+        thrift = self.thrift
+        if thrift.jumps and last_gain == math.inf and self._jump_to_sample_optimum(memory):
             return theta
-        if not self.sampled or last_gain > 1e-5 * cost:
+        renew, every = thrift.next_hessian(int(every), last_gain / (cost or 1), last_length)
+        if renew:
             anchor[:] = theta
-        curvature = self._curvature(anchor, int(every))
+        curvature = self._curvature(anchor, every)
         move, gain = self._move(curvature, theta, gradient)
-        if self.sampled and (gain > 0.05 * last_gain or (curvature.singular and every > 1)):
+        is_exact = renew and every == 1
+        if not is_exact and (
+            thrift.is_too_slow(gain, last_gain, cost) or (curvature.singular and every > 1)
+        ):
             anchor[:], every = theta, 1
             curvature = self._curvature(anchor, 1)
             move, gain = self._move(curvature, theta, gradient)
@@ -122,7 +123,7 @@ class NewtonMethod:
         return move, abs(float(gradient @ move + l1 @ (np.abs(theta + move) - np.abs(theta))))
 
     def _jump_to_sample_optimum(self, memory: Floats) -> bool:
-        sample = replace(self.objective, every=self._sample_every)
+        sample = replace(self.objective, every=self.thrift.sample_every)
         # A sample may be separable or miss a category; a slight penalty keeps its optimum finite.
         method = NewtonMethod(replace(sample, l2=sample.l2 + 0.1 / sample.rows_used))
         terms = self.objective.terms

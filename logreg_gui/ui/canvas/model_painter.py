@@ -48,7 +48,7 @@ class ModelPainter:
         left, right, bottom, top = sketch.extent
         centres = (np.arange(_SHADING_CELLS) + 0.5) / _SHADING_CELLS
         xs, ys = left + centres * (right - left), bottom + centres * (top - bottom)
-        model = frames[0].model
+        model = self._scene.glide.model(frames[0])
         if self._scene.kind is Kind.PLANE:
             z = self._scores(model).grid(xs, ys)
         else:
@@ -61,7 +61,7 @@ class ModelPainter:
     def outline(self, sketch: Sketch) -> list[tuple[Stroke, str]]:
         """Returns the entries for a legend."""
         frames, session, theme = self._scene.frames, self._session, sketch.theme
-        self._used = set()
+        glide, self._used = self._scene.glide, set()
         entries = []
         if frames and self._scene.kind is not Kind.SCORE:
             if session.attention.view.trail:
@@ -75,12 +75,12 @@ class ModelPainter:
             frames = frames[:1]
         for frame in frames[::-1]:
             stroke = Stroke(run_colour(frame.run, session.timeline, theme), 2.4)
-            self._draw(sketch, frame, frame.model, stroke)
+            self._draw(sketch, (frame, glide.share), glide.model(frame), stroke)
             if len(frames) > 1:
                 entries.insert(0, (stroke, run_title(frame.run, session.timeline)))
         if frames and self._scene.kind is not Kind.PLANE:
             threshold = Stroke(faded(theme.ink, 0.55), 1.3, dashed=True)
-            sketch.lines(self.boundary(frames[0].model, sketch.extent), threshold)
+            sketch.lines(self.boundary(glide.model(frames[0]), sketch.extent), threshold)
         self._lines = {key: self._lines[key] for key in self._used}
         return entries
 

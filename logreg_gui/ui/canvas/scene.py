@@ -14,6 +14,7 @@ from logreg_gui.core.view import Extent
 from logreg_gui.geometry.cloud import PROBABILITY_RANGE, Cloud, Points, Sight, cloud_of, sight_of
 from logreg_gui.geometry.density import MOST_POINTS
 from logreg_gui.geometry.projection import Kind, Projection, projection_for
+from logreg_gui.ui.canvas.glide import Glide
 
 _SCORE_REACHES = (6, 10, 15, 25, 50, 100, 300, 1000)
 
@@ -25,6 +26,7 @@ class Scene(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self.glide = Glide(session)
         self._wanted = self._subject()
         data, projection = self._wanted
         nothing = Dataset(
@@ -43,6 +45,7 @@ class Scene(QObject):
         ):
             signal.connect(self._refresh)
         session.analysis.scoredChanged.connect(self._follow_scores)
+        session.trainer.player.glided.connect(self.modelChanged)
         self._lay_out()
 
     @property
@@ -97,10 +100,9 @@ class Scene(QObject):
         scored = self.scored
         if scored is None or self.sight.cloud is not self.cloud:
             return None
-        z, held = np.empty(len(points)), points.index >= len(scored.z)
-        z[~held] = scored.z[points.index[~held]]
-        if scored.test_z is not None:
-            z[held] = scored.test_z[points.index[held] - len(scored.z)]
+        z = _scores_of(points, scored)
+        if earlier := self.glide.earlier_scores(scored):
+            z += (1 - self.glide.share) * (_scores_of(points, earlier) - z)
         return z
 
     def fit(self) -> None:
@@ -111,6 +113,7 @@ class Scene(QObject):
         return data, projection_for(data, self._session.attention.view)
 
     def _follow_scores(self) -> None:
+        self.glide.follow_scores()
         if not self.sight.density:
             self.modelChanged.emit()
 
@@ -120,6 +123,7 @@ class Scene(QObject):
         self._lay_out()
 
     def _refresh(self) -> None:
+        self.glide.follow_frames()
         if (subject := self._subject()) != self._wanted:
             self._wanted = subject
             self._lay_out()
@@ -169,3 +173,11 @@ class Scene(QObject):
     def _take_sight(self, sight: Sight) -> None:
         self.sight = sight
         self.pointsChanged.emit()
+
+
+def _scores_of(points: Points, scored: Scored) -> Floats:
+    z, held = np.empty(len(points)), points.index >= len(scored.z)
+    z[~held] = scored.z[points.index[~held]]
+    if scored.test_z is not None:
+        z[held] = scored.test_z[points.index[held] - len(scored.z)]
+    return z

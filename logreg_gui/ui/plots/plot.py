@@ -138,7 +138,10 @@ class Plot(pg.GraphicsView):
             self._grid_for = self.extent, area, self.theme
             xs = np.array(self.x_axis.ticks(*self.extent[:2], area.width()))
             ys = np.array(self.y_axis.ticks(*self.extent[2:], area.height()))
-            across, down = sketch.mapping.pixels(xs, 0)[:, 0], sketch.mapping.pixels(ys * 0, ys)[:, 1]
+            across, down = (
+                sketch.mapping.pixels(xs, 0)[:, 0],
+                sketch.mapping.pixels(ys * 0, ys)[:, 1],
+            )
             self._grid = [QLineF(x, area.top(), x, area.bottom()) for x in across]
             self._grid += [QLineF(area.left(), y, area.right(), y) for y in down]
         sketch.painter.save()
@@ -156,7 +159,13 @@ class Plot(pg.GraphicsView):
 
     def paint_figure(self, painter: QPainter, target: QRectF) -> list[Entry]:
         """The plot at its present size, scaled into `target`. Returns its legend, not drawn."""
-        items = [*self._layers, self.x_axis, self.y_axis, self.x_axis.label, self.y_axis.label]
+        items: list[Any] = [
+            *self._layers,
+            self.x_axis,
+            self.y_axis,
+            self.x_axis.label,
+            self.y_axis.label,
+        ]
         modes = [item.cacheMode() for item in items]
         self.exporting = True
         try:

@@ -21,7 +21,10 @@ class PlainCells(QStyledItemDelegate):
         grid.setItemDelegate(self)
 
     def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
     ) -> None:
         if option.state & _SPECIAL:
             super().paint(painter, option, index)

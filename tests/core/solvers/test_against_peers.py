@@ -50,7 +50,9 @@ def test_every_solver_and_penalty_agrees_with_scikit_learn(solver, penalty, scal
 def awkward(kind):
     x, y = overlapping(7, rows=60_000, features=50 if kind == "wide" else 5)
     rng = np.random.default_rng(1)
-    if kind == "sorted":
+    if kind.startswith("wide and short"):
+        x, y = overlapping(7, rows=3000, features=60, strength=20 if "sharp" in kind else 1.5)
+    elif kind == "sorted":
         order = np.argsort(y)
         x, y = x[order], y[order]
     elif kind == "rare class":
@@ -64,7 +66,17 @@ def awkward(kind):
 
 
 @pytest.mark.parametrize(
-    "kind", ["plain", "wide", "sorted", "rare class", "rare category", "nearly separable"]
+    "kind",
+    [
+        "plain",
+        "wide",
+        "wide and short",
+        "wide and short and sharp",
+        "sorted",
+        "rare class",
+        "rare category",
+        "nearly separable",
+    ],
 )
 @pytest.mark.filterwarnings("ignore:overflow encountered in exp")
 def test_newtons_shortcuts_on_large_data_lose_no_digits(kind):
@@ -76,7 +88,9 @@ def test_newtons_shortcuts_on_large_data_lose_no_digits(kind):
 
 
 @pytest.mark.parametrize("l1", [0.01, 0.3, 3.0])
-@pytest.mark.parametrize("rows, features, degree", [(30, 60, 1), (150, 2, 8), (40_000, 6, 1)])
+@pytest.mark.parametrize(
+    "rows, features, degree", [(30, 60, 1), (150, 2, 8), (40_000, 6, 1), (3000, 60, 1)]
+)
 def test_l1_meets_the_optimality_conditions_on_hard_terms(rows, features, degree, l1):
     x, y = overlapping(2, rows, features)
     result = fit(x, y, l1=l1, degree=degree)
