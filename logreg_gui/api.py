@@ -108,6 +108,8 @@ def fit(
     table, columns, column_notes = _choose(
         X, y, features, categorical, positive, negative, fill_missing
     )
+    if test is not None and not (isinstance(test, tuple | list) and len(test) == 2):
+        raise InputError("The test set must be a pair: its X and its y.")
     if test is not None and test_fraction:
         raise InputError("Give a test set or a test fraction, not both.")
     test_table = None if test is None else _test_table(*test, table, columns.label)

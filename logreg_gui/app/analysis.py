@@ -18,6 +18,7 @@ from logreg_gui.core.problem import Problem
 from logreg_gui.core.run import Frame
 
 _QUICK_CELLS = 300_000
+_STEPS_TO_SETTLE = 128
 _SECONDS_BETWEEN_SCORINGS = 0.2
 
 
@@ -65,6 +66,7 @@ class Analysis(QObject):
         self._next_scoring = 0.0
         self._diagnosed: tuple[Leg, int, object] | None = None
         timeline.frameChanged.connect(self._follow_frame)
+        timeline.frameChanged.connect(self._follow_run)
         timeline.runsChanged.connect(self._follow_run)
         trainer.stateChanged.connect(self._follow_run)
 
@@ -97,15 +99,21 @@ class Analysis(QObject):
 
     def _follow_run(self) -> None:
         run, trainer = self._timeline.run, self._trainer
-        at_rest = not (trainer.preparing or trainer.player.training)
-        worth_it = run and at_rest and run.leg.last_step + bool(run.status) > 0
-        subject = (run.leg, run.last_step, run.status) if run and worth_it else None
+        subject: tuple[Leg, int, object] | None = None
+        if run and not trainer.preparing and not run.leg.settings.only_rows:
+            steps = run.leg.last_step
+            if not trainer.player.training:
+                subject = (run.leg, steps, run.status) if steps or run.status else None
+            elif steps >= _STEPS_TO_SETTLE and run.leg.settings.rate and not run.status:
+                # A rate that is far too high need not wait for the end to be named.
+                subject = run.leg, steps.bit_length(), "training"
         if subject == self._diagnosed:
             return
-        self._diagnosed = subject
+        before, self._diagnosed = self._diagnosed, subject
         self._jobs.cancel("advice")
-        self._take_advice(None)
-        if run and subject and not run.leg.settings.only_rows:
+        if not (before and subject and before[0] is subject[0]):
+            self._take_advice(None)
+        if run and subject:
             last = run.recorded_frame(run.last_step)
             self._jobs.start("advice", lambda: diagnose(last), self._take_advice)
 

@@ -126,6 +126,9 @@ def _finish(job: Job, result: Callable[[], Any]) -> None:
     except InputError as error:
         job.failed(error)
     except MemoryError:
-        job.failed(InputError("There is not enough free memory for that. Nothing was changed."))
+        job.failed(InputError("There is not enough free memory for that."))
+    except Exception:
+        job.failed(InputError("An unexpected error got in the way."))  # or its owner would wait
+        raise
     else:
         job.done(value)

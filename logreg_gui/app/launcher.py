@@ -79,6 +79,8 @@ class Launcher(QObject):
     def put_away(self) -> None:
         """Leave no run current."""
         self.abandon()
+        for run in self._timeline.runs:
+            run.shown = False
         self._timeline.select(None, 0)
         self.stateChanged.emit()
 

@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from logreg_gui.app import plans
+from logreg_gui.app.bookmark import Bookmark
 from logreg_gui.app.launcher import Built, Launcher, Request
-from logreg_gui.app.plans import Plan
+from logreg_gui.app.plans import Plan, Planner
 from logreg_gui.app.player import Player
 from logreg_gui.app.prepared import Prepared
 from logreg_gui.app.timeline import Timeline
 from logreg_gui.app.workspace import Workspace
+from logreg_gui.core.document import Document
 from logreg_gui.core.run import Frame
+from logreg_gui.core.status import Status
 
 
 class LiveEdits:
@@ -22,15 +23,27 @@ class LiveEdits:
         self._player, self._launcher = player, launcher
         self.online = False
         """Whether each added point updates the model once."""
-        self.seen = workspace.prepared
+        self._seen = workspace.prepared
         """The data that the runs have followed so far."""
+        self._bookmark: Bookmark | None = None
+
+    def start_afresh(self) -> None:
+        self._seen = self._workspace.prepared
+        self._mark(None)
 
     def follow(self) -> None:
         prepared, frame, launcher = self._workspace.prepared, self._timeline.frame, self._launcher
-        previous, self.seen = self.seen, prepared
+        previous, self._seen = self._seen, prepared
         if prepared is previous:
             return
         request = launcher.request
+        if not (self._bookmark and self._bookmark.valid):
+            self._mark(Bookmark(self._timeline, previous) if frame and not request else None)
+        elif self._bookmark.prepared is prepared:
+            launcher.abandon()
+            self._bookmark.restore()
+            self._mark(None)
+            return
         holdout = prepared.document.holdout
         if holdout.fraction and holdout != previous.document.holdout:
             launcher.put_away()  # the weights have seen the rows that now test them
@@ -43,31 +56,33 @@ class LiveEdits:
         elif frame and self._wants_a_fresh_start(frame):
             launcher.put_away()
         elif frame:
-            self._carry_on(frame, plans.from_settings(self._workspace.document))
+            self._carry_on(frame, plans.fresh)
+
+    def _mark(self, bookmark: Bookmark | None) -> None:
+        self._bookmark = bookmark
+        self._workspace.worth_keeping = bookmark.prepared if bookmark else None
 
     def _wants_a_fresh_start(self, frame: Frame) -> bool:
         """Going on would give another result than the settings promise, such as a preset's."""
         old, document = frame.leg.settings, self._workspace.document
-        if old.only_rows:
-            return False
+        if old.only_rows or frame.status is Status.DIVERGED:
+            return frame.status is Status.DIVERGED
         used_up = frame.status is not None and (old.steps or old.epochs)
         return bool(used_up) or (old != document.solver and plans.asks_for_a_start(old, document))
 
     def _learn_online(self, previous: Prepared, frame: Frame | None) -> None:
-        data, document = self._workspace.prepared.data, self._workspace.document
-        if not self._workspace.prepared.has_both_classes:
-            return
-        first = int(np.searchsorted(data.train.source, len(previous.table)))
-        rows = tuple(range(first if previous.has_both_classes else 0, len(data.train)))
-        plan = plans.online(document, rows) if rows else plans.from_settings(document)
+        planner = plans.online(len(previous.table) if previous.has_both_classes else 0)
         if frame:
-            self._carry_on(frame, plan)
-        elif rows:
-            self._launcher.launch(Request(lambda *_: [plan], self._launcher.add_runs, play=False))
+            self._carry_on(frame, planner)
+        elif self._workspace.prepared.has_both_classes:
+            self._launcher.launch(Request(planner, self._launcher.add_runs, play=False))
 
-    def _carry_on(self, frame: Frame, plan: Plan) -> None:
+    def _carry_on(self, frame: Frame, planner: Planner) -> None:
         """Give the run a new leg on the present data, starting with the same boundary."""
         timeline, run = self._timeline, frame.run
+
+        def from_here(prepared: Prepared, document: Document) -> list[Plan]:
+            return [replace(plan, start=frame.model) for plan in planner(prepared, document)]
 
         def arrive(built: Built) -> None:
             if frame.step < run.last_step or run is not timeline.run:
@@ -75,10 +90,12 @@ class LiveEdits:
                 return
             for other in timeline.runs:
                 other.shown = False
+            if run.leg.settings != built[0][1].settings:
+                run.name = built[0][0].name
             run.carry_on(built[0][1])
             timeline.select(run, run.last_step)
 
         play = self._player.training and self._player.goal is None
         if not play:
             self._player.stop()
-        self._launcher.launch(Request(lambda *_: [replace(plan, start=frame.model)], arrive, play))
+        self._launcher.launch(Request(from_here, arrive, play))

@@ -72,6 +72,14 @@ def textbook_race(prepared: Prepared, document: Document) -> list[Plan]:
     ]
 
 
+def race_of(solvers: list[str]) -> Planner:
+    def planner(prepared: Prepared, document: Document) -> list[Plan]:
+        start = SolverSettings(init=document.solver.init or "random", seed=document.solver.seed)
+        return [from_settings(replace(document, solver=replace(start, solver=s))) for s in solvers]
+
+    return planner
+
+
 def rate_sweep(prepared: Prepared, document: Document) -> list[Plan]:
     """The present rate first, then others from a hundredth of it to a hundred times."""
     solver = build_solver(prepared.problem(document.model), document.solver)
@@ -85,13 +93,21 @@ def rate_sweep(prepared: Prepared, document: Document) -> list[Plan]:
     return [Plan(f"Rate {rate:g}", document.model, replace(settings, rate=rate)) for rate in rates]
 
 
-def online(document: Document, rows: tuple[int, ...]) -> Plan:
-    """One stochastic update for each of these training rows."""
-    rate = document.solver.rate if document.solver.solver == "sgd" else None
-    settings = SolverSettings(
-        "sgd", rate, steps=len(rows), init="zeros", schedule="constant", only_rows=rows
-    )
-    return Plan("Online", document.model, settings)
+def online(first_new_row: int) -> Planner:
+    """One stochastic update for each training row from this row of the table on."""
+
+    def planner(prepared: Prepared, document: Document) -> list[Plan]:
+        source = prepared.data.train.source
+        rows = tuple(range(int(source.searchsorted(first_new_row)), len(source)))
+        if not rows:
+            return fresh(prepared, document)
+        rate = document.solver.rate if document.solver.solver == "sgd" else None
+        settings = SolverSettings(
+            "sgd", rate, steps=len(rows), init="zeros", schedule="constant", only_rows=rows
+        )
+        return [Plan("Online", document.model, settings)]
+
+    return planner
 
 
 def same_task(frame: Frame, prepared: Prepared) -> bool:

@@ -11,7 +11,7 @@ Stamp = tuple[object, ...]
 
 
 class SavedState(QObject):
-    """Until the work is a project, only edited points count: a run can be trained again."""
+    """Until the work is a project, only what takes effort to redo counts: not a single run."""
 
     changed = Signal()
 
@@ -23,6 +23,7 @@ class SavedState(QObject):
         self.loads = 0
         """Tells a save that ends late whether the work is still the same piece."""
         self._saved: Stamp | None = None
+        self._choices = self._workspace.committed.columns, self._workspace.committed.holdout
         self._workspace.loaded.connect(self._forget)
         self._workspace.savedChanged.connect(self.changed)
         self._timeline.runsChanged.connect(self.changed)
@@ -35,7 +36,8 @@ class SavedState(QObject):
     @property
     def modified(self) -> bool:
         if self._saved is None:
-            return self._workspace.has_unsaved_points
+            compares_runs = len(self._timeline.shown_runs) > 1
+            return self._workspace.has_unsaved_points or compares_runs or self._has_new_choices()
         return self._saved != self.stamp()
 
     def stamp(self) -> Stamp:
@@ -54,6 +56,11 @@ class SavedState(QObject):
         self._saved = ()
         self.changed.emit()
 
+    def _has_new_choices(self) -> bool:
+        document = self._workspace.committed
+        return (document.columns, document.holdout) != self._choices
+
     def _forget(self) -> None:
+        self._choices = self._workspace.committed.columns, self._workspace.committed.holdout
         self._saved, self.path = None, None
         self.loads += 1

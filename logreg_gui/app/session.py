@@ -11,6 +11,8 @@ from logreg_gui.app.trainer import Trainer
 from logreg_gui.app.workspace import Workspace
 from logreg_gui.core.dataset import Dataset
 
+_MOST_INPUTS_TO_SLICE = 6
+
 
 class Session(QObject):
     """Its owner must call `shut_down`."""
@@ -61,7 +63,7 @@ class Session(QObject):
         if run.leg.problem.data is self.workspace.prepared.data:
             self.trainer.seek(run.last_step)
         else:
-            self.trainer.reset()
+            self.trainer.put_away()
 
     def shut_down(self) -> None:
         self.trainer.player.shut_down()
@@ -73,7 +75,9 @@ class Session(QObject):
         self.attention.light()
 
     def _look_afresh(self) -> None:
-        self.attention.look(extent=None, axes=None, along_score=False, surface_axes=None)
+        # A slice through many inputs says little about which side a point is on.
+        many = len(self.workspace.prepared.data.coding.input_names) > _MOST_INPUTS_TO_SLICE
+        self.attention.look(extent=None, axes=None, along_score=many, surface_axes=None)
 
     def _check_selection(self) -> None:
         rows, self._rows = self._rows, len(self.workspace.prepared.table)

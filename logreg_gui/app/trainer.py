@@ -110,6 +110,13 @@ class Trainer(QObject):
         self.player.stop()
 
     def reset(self) -> None:
+        """A race first goes back to its start, ready to be run again."""
+        if len(self._timeline.shown_runs) > 1 and self._timeline.step > self._timeline.first_step:
+            self.seek(0)
+        else:
+            self.put_away()
+
+    def put_away(self) -> None:
         self._launcher.put_away()
 
     def restart(self, play: bool = True) -> None:
@@ -161,6 +168,8 @@ class Trainer(QObject):
         return (
             (frame.step > 0 or not frame.run.own_start)
             and plans.same_task(frame, workspace.prepared)
+            # Weights from other rows may have seen the present test rows.
+            and (frame.data is workspace.prepared.data or not workspace.document.holdout.fraction)
             and not plans.asks_for_a_start(frame.run.leg.settings, workspace.document)
         )
 
@@ -185,7 +194,7 @@ class Trainer(QObject):
 
     def _forget_runs(self) -> None:
         self._launcher.abandon()
-        self._live_edits.seen = self._workspace.prepared
+        self._live_edits.start_afresh()
         self._timeline.replace_runs([], None)
         self.stateChanged.emit()
 

@@ -17,4 +17,4 @@ def warm_up(jobs: Jobs, then: Callable[[], object]) -> None:
         for solver in ("gd", "sgd"):
             fit_dataset(data, ModelSettings(), SolverSettings(solver, steps=2))
 
-    jobs.start("warm up", work, lambda _: then())
+    jobs.start(warm_up, work, lambda _: then())

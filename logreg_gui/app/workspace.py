@@ -33,6 +33,8 @@ class Workspace(QObject):
         """What the user should know about how the data was read."""
         self.appending = False
         """Whether the last change only added points."""
+        self.worth_keeping: Prepared | None = None
+        """Earlier data that undo should bring back as the very same rows."""
         self._saved = self.document.revision
 
     @property
@@ -80,9 +82,11 @@ class Workspace(QObject):
         self.document = document
         if new_data:
             self.appending = appending
+            known = self.worth_keeping
+            known = known if known and known.document.same_data(document) else None
             self._jobs.start(
                 self,
-                lambda: Prepared(document),
+                lambda: known or Prepared(document),
                 self._take_prepared,
                 inline=document.revision.small and document.holdout.table is None,
                 patient=True,

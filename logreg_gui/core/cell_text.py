@@ -50,8 +50,8 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def quoted_list(texts: Sequence[str]) -> str:
-    return _listed([f"“{text}”" for text in texts[:_MOST_LISTED]], len(texts))
+def quoted_list(texts: Sequence[str], joint: str = "and") -> str:
+    return _listed([f"“{text}”" for text in texts[:_MOST_LISTED]], len(texts), joint)
 
 
 def places(table: Table, rows: Ints) -> str:
@@ -61,7 +61,7 @@ def places(table: Table, rows: Ints) -> str:
     return f"{noun}{'' if len(rows) == 1 else 's'} {_listed(list(map(str, numbers)), len(rows))}"
 
 
-def _listed(shown: list[str], total: int) -> str:
+def _listed(shown: list[str], total: int, joint: str = "and") -> str:
     if total > len(shown):
         shown = [*shown, f"{total - len(shown):,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return f" {joint} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

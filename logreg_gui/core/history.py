@@ -28,12 +28,13 @@ def trim(runs: list[Run], in_use: list[Run]) -> bool:
 
 
 def history_bytes(runs: list[Run], in_use: list[Run]) -> int:
-    """The records, and the earlier versions of the data that only history still holds."""
+    """The records, and the data and designs that only history still holds."""
     legs = [leg for run in runs for leg in run.legs]
-    old_problems = {leg.problem for leg in legs} - {run.leg.problem for run in in_use}
-    # A problem holds its inputs and, with scaling off or a stochastic solver, more than one design.
-    old_data = sum(p.data.train.x.nbytes + 2 * p.standard.design.nbytes for p in old_problems)
-    return sum(leg.trace.nbytes for leg in legs) + old_data
+    present = {run.leg.problem for run in in_use or runs[-1:]}
+    problems = {leg.problem for leg in legs} - present
+    data = {problem.data for problem in problems} - {problem.data for problem in present}
+    held = sum(problem.nbytes for problem in problems) + sum(one.train.x.nbytes for one in data)
+    return sum(leg.trace.nbytes for leg in legs) + held
 
 
 def difference(one: Leg, other: Leg) -> str | None:

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from logreg_gui.core import kernels
+from logreg_gui.core import kernels, progress
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.kernels import BLOCK
 from logreg_gui.core.parallel import SMALL_WORK, over_rows
@@ -68,6 +68,18 @@ class Objective:
         total: Floats = over_rows(curvature, self.rows, work_per_row, self.every)
         kernels.penalise_curvature(total, self.rows_used, self.l2)
         return total
+
+    def hessian_along(self, theta: Floats, directions: Floats) -> Floats:
+        """W·H·Wᵀ for the rows W of `directions`, without the rounding of H itself."""
+        roots = np.exp(-np.abs(self.margins(theta)) / 2)
+        weights, total = roots / (1 + roots**2), np.zeros((len(directions), len(directions)))
+        for first in range(0, self.rows, 16 * BLOCK):
+            progress.report()
+            rows = slice(first, first + 16 * BLOCK)
+            weighted = (directions @ self.design[:, rows]) * weights[rows]
+            total += weighted @ weighted.T
+        penalty = directions * np.sqrt(self.l2)
+        return np.asarray(total / self.rows + penalty @ penalty.T)
 
     def margins(self, theta: Floats) -> Floats:
         """Each row's score z, positive when the row is on its own side."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats, Mask
 from logreg_gui.core.objective import Objective
+from logreg_gui.core.separation import separable_rows_unaided
 from logreg_gui.core.solvers.newton_method import NewtonMethod
 from logreg_gui.core.status import Status
 
@@ -27,6 +28,8 @@ def find_optimum(objective: Objective) -> Optimum:
     memory = method.solve(np.zeros(objective.terms))
     ending = method.ending(memory)
     separable = method.separable if ending is Status.SEPARABLE else None
+    if ending is None and not method.penalised:
+        separable = rows if (rows := separable_rows_unaided(objective)).any() else None
     return Optimum(
         theta=method.vectors(memory)[0],
         cost=0.0 if separable is not None and separable.all() else method.cost(memory),

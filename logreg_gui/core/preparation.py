@@ -98,7 +98,7 @@ def _handle_gaps(
             f"value, in {counted(int(gaps.sum()), 'row')} ({places(table, np.flatnonzero(gaps))})."
         )
     elif names:
-        notes.append(_dropped(table, gaps, "row", f"with a gap in {quoted_list(names)}"))
+        notes.append(_dropped(table, gaps, "row", f"with a gap in {quoted_list(names, 'or')}"))
     return usable if fill else usable & ~gaps
 
 
@@ -146,7 +146,12 @@ def _refuse_unusable(table: Table, cells: Sequence[Cells], training: Ints) -> No
 def _separate_test_rows(
     table: Table, columns: Columns, coding: Coding, notes: list[str]
 ) -> Rows | None:
-    require_columns(table, (*columns.features, columns.label), "The test table")
+    require_columns(table, columns.features, "The test table")
+    if columns.label not in table.names:
+        raise InputError(
+            f"The test table lacks the label “{columns.label}”, so it cannot test the model. "
+            "To get predictions for its rows, score it instead."
+        )
     check_size(len(table), len(coding.input_names))
     y, labelled, label_notes = _labelled_rows(table, columns, "test row")
     notes += label_notes

@@ -22,6 +22,7 @@ from logreg_gui.core.model import Model
 from logreg_gui.core.objective import Objective
 from logreg_gui.core.optimum import Optimum, find_optimum
 from logreg_gui.core.settings import ModelSettings
+from logreg_gui.core.strays import refuse_strays
 
 
 class Problem:
@@ -30,6 +31,8 @@ class Problem:
         self.data, self.settings = data, settings
         self.basis = _basis(data, settings)
         design, self.centre, deviation = standard_design(self.basis, data.train)
+        if settings.degree == 1:
+            refuse_strays(data, deviation)
         self.terms = len(design)
         """The number of parameters, with the intercept."""
         self.constant = deviation == 0
@@ -63,6 +66,12 @@ class Problem:
         with self._lock:
             self.known_optimum = self.known_optimum or find_optimum(self.standard)
             return self.known_optimum
+
+    @property
+    def nbytes(self) -> int:
+        """Of the designs that have been built so far."""
+        objectives = {self.standard, vars(self).get("objective", self.standard)}
+        return sum(o.design.nbytes * (1 + ("by_row" in vars(o))) for o in objectives)
 
     def to_standard(self, theta: Floats) -> Floats:
         return theta if self.settings.scale else self._standardised(theta)
@@ -126,6 +135,7 @@ def _basis(data: Dataset, settings: ModelSettings) -> Basis:
     basis = Basis(data.coding)
     if settings.degree > 1 and settings.scale:
         _, centre, deviation = standard_design(basis, data.train)
+        refuse_strays(data, deviation)
         is_number = np.isin(np.arange(len(centre)), data.coding.numeric)
         spread = np.where(is_number & (deviation > 0), deviation, 1.0)
         return Basis(data.coding, settings.degree, np.where(is_number, centre, 0.0), spread)

@@ -9,11 +9,12 @@ import numpy as np
 from logreg_gui.core import kernels, progress
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.endings import arrival
+from logreg_gui.core.errors import InputError
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.settings import MAX_STEPS, SolverSettings
 from logreg_gui.core.solvers.catalogue import SOLVERS, build_solver
 from logreg_gui.core.solvers.newton import Newton
-from logreg_gui.core.state import COST, STEP, THETA
+from logreg_gui.core.state import COST, LARGEST_SQUARED_NORM, STEP, THETA
 from logreg_gui.core.status import Status
 
 _WORK_IN_A_SLICE = 40_000_000
@@ -38,6 +39,8 @@ class Runner:
         solver.theta(self.state)[:] = starting_theta(problem, settings) if theta is None else theta
         solver.begin(self.state)
         self._first_size = kernels.largest(solver.theta(self.state))
+        if solver.rate and not self._first_size < LARGEST_SQUARED_NORM**0.5 / problem.terms:
+            raise InputError("The weights are too large for this solver unscaled. Turn scaling on.")
         self._steps_in_a_slice = max(1, _WORK_IN_A_SLICE // solver.step_work)
         self._judges_itself = isinstance(solver, Newton)
         # Stochastic solvers are checked after whole epochs, and not after every tiny one.
@@ -133,8 +136,11 @@ def stride_at(step: int, dense: int) -> int:
 
 def starting_theta(problem: Problem, settings: SolverSettings) -> Floats:
     init = settings.init or SOLVERS[settings.solver].default_init
-    if init != "random":
-        return np.ones(problem.terms) if init == "ones" else np.zeros(problem.terms)
+    if init == "zeros":
+        return np.zeros(problem.terms)
+    if init == "ones":
+        # Scaled, a constant term is 0 in every row, so nothing would ever move its weight.
+        return np.concatenate([[1.0], ~(problem.constant & problem.settings.scale)])
     # Drawn for standardised terms, so that the first boundary crosses the data at any scale.
     theta = np.random.default_rng(settings.seed).normal(size=problem.terms)
     theta[0] *= 0.3

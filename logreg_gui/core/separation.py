@@ -12,6 +12,7 @@ from logreg_gui.core.objective import Objective
 
 _CONTESTED_MARGIN = 5.0
 _ROUNDING = 1e-9
+_MOST_CELLS_UNAIDED = 200_000
 
 
 def separable_rows(objective: Objective, theta: Floats) -> Mask:
@@ -33,6 +34,16 @@ def separable_rows(objective: Objective, theta: Floats) -> Mask:
     return separable
 
 
+def separable_rows_unaided(objective: Objective) -> Mask:
+    """For when the cost never stopped falling. Too large a problem is left undecided."""
+    if objective.design.size > _MOST_CELLS_UNAIDED:
+        return np.zeros(objective.rows, dtype=bool)
+    # The same question in orthonormal terms, which the programme solves far more surely.
+    rows, sizes, _ = np.linalg.svd(objective.design.T, full_matrices=False)
+    rows = rows[:, sizes > 1e-11 * sizes[0]]
+    return _can_be_positive(rows / np.linalg.norm(rows, axis=1, keepdims=True))
+
+
 def _null_space(design: Floats) -> Floats:
     _, sizes, axes = np.linalg.svd(np.linalg.qr(design.T, mode="r"))
     return axes[np.count_nonzero(sizes > 1e-12 * sizes[0]) :].T
@@ -51,7 +62,10 @@ def _can_be_positive(rows: Floats) -> Mask:
         A_ub=constraints,
         b_ub=np.zeros(count),
         bounds=[(-1e7, 1e7)] * width + [(0, 1)] * count,
+        # The simplex method can take minutes on these. Without an answer, nothing is claimed.
+        method="highs-ipm",
+        options={"maxiter": 2000},
     )
-    if answer.x is None:
+    if answer.x is None or not answer.success:
         return np.zeros(len(rows), dtype=bool)
     return np.asarray(answer.x[width:] > 0.5)[position]

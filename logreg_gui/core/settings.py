@@ -22,8 +22,9 @@ class ModelSettings:
 
     def __post_init__(self) -> None:
         _check_whole("degree", self.degree, 1, MAX_DEGREE)
+        _check_switch("scale", self.scale)
         for name, strength in (("L2", self.l2), ("L1", self.l1)):
-            if not 0 <= strength < math.inf:
+            if not (_is_number(strength) and 0 <= strength < math.inf):
                 raise InputError(f"The {name} penalty must be 0 or more, not {strength}.")
 
     @property
@@ -52,15 +53,17 @@ class SolverSettings:
     """Online learning: a stochastic solver visits just these training rows, in this order."""
 
     def __post_init__(self) -> None:
-        if self.rate is not None and not 0 < self.rate < math.inf:
+        if self.rate is not None and not (_is_number(self.rate) and 0 < self.rate < math.inf):
             raise InputError(f"The rate must be a number above 0, not {self.rate}.")
         if self.steps is not None:
             _check_whole("step limit", self.steps, 0, MAX_STEPS)
         if self.epochs is not None:
             _check_whole("epoch limit", self.epochs, 0, MAX_STEPS)
+        _check_switch("summed", self.summed)
+        _check_switch("shuffle", self.shuffle)
         _check_whole("seed", self.seed, 0, 2**32 - 1)
         _check_whole("batch size", self.batch_size, 1, MAX_STEPS)
-        if not 0 <= self.momentum < 1:
+        if not (_is_number(self.momentum) and 0 <= self.momentum < 1):
             raise InputError(f"The momentum must be from 0 to below 1, not {self.momentum}.")
         if self.init is not None and self.init not in STARTS:
             raise InputError(f"The start must be one of {', '.join(STARTS)}, not “{self.init}”.")
@@ -71,9 +74,18 @@ class SolverSettings:
 
 
 def check_threshold(threshold: float) -> float:
-    if not 0 < threshold < 1:
+    if not (_is_number(threshold) and 0 < threshold < 1):
         raise InputError(f"The threshold must be between 0 and 1, not {threshold}.")
     return threshold
+
+
+def _is_number(value: object) -> bool:
+    return hasattr(value, "__float__")
+
+
+def _check_switch(name: str, value: bool) -> None:
+    if value not in (True, False):
+        raise InputError(f"The option {name} must be True or False, not {value!r}.")
 
 
 def _check_whole(name: str, value: int, low: int, high: int) -> None:

@@ -1,7 +1,7 @@
 """Standard errors and tests for the weights, where they are valid: at the unpenalised optimum."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
 
 import numpy as np
@@ -104,7 +104,7 @@ def coefficient_table(result: Result) -> CoefficientTable:
     return CoefficientTable(coefficients, rows, deviance, null_deviance, aic, tuple(notes))
 
 
-def statistics_text(table: CoefficientTable) -> str:
+def statistics_text(table: CoefficientTable, remarks: Sequence[str] = ()) -> str:
     """Tab-separated, to paste into a spreadsheet."""
     rows = [
         HEADINGS,
@@ -114,7 +114,7 @@ def statistics_text(table: CoefficientTable) -> str:
         ("deviance", table.deviance),
         ("null deviance", table.null_deviance),
         ("AIC", table.aic),
-        *((note,) for note in table.notes),
+        *((note,) for note in (*remarks, *table.notes)),
     ]
     return "".join("\t".join(map(_cell, row)) + "\n" for row in rows)
 

@@ -24,6 +24,7 @@ def report_html(title: str, frames: Sequence[Frame], figures: Sequence[tuple[str
         _tag("h1", heading),
         f'<p class="lead">{escape(facts)}</p>',
         f'<p class="equation">{escape(equation)}</p>',
+        _section("Metrics", *tables.metrics(frame)),
         '<div class="pair">',
         _section("Data", tables.classes(frame), tables.inputs(frame)),
         _section("Settings", tables.settings(frame)),
@@ -33,7 +34,6 @@ def report_html(title: str, frames: Sequence[Frame], figures: Sequence[tuple[str
         *(_figure(name, svg) for name, svg in figures),
         "</div></section>",
         _section("Coefficients", tables.coefficients(frame)),
-        _section("Metrics", *tables.metrics(frame)),
         _tag("footer", "Made with logreg-gui"),
     ]
     return "\n".join(

@@ -104,10 +104,9 @@ def runs(frames: Sequence[Frame]) -> Sheet:
 
 def coefficients(frame: Frame) -> Sheet:
     model = frame.model
-    notes = [
-        *definitions(model.basis).values(),
-        *(f"Reference level: {f.name}={f.levels[0]}" for f in model.coding.features if f.levels),
-    ]
+    notes = [*definitions(model.basis).values()]
+    if references := [f"{f.name}={f.levels[0]}" for f in model.coding.features if f.levels]:
+        notes.append(f"Reference levels: {', '.join(references)}.")
     try:
         table = coefficient_table(frame.result)
     except NotAtOptimum as reason:

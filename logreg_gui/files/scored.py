@@ -40,6 +40,7 @@ def score_file(
     outcome = f"Scored {rows - len(unscored):,} of {counted(rows, 'row')}."
     if len(unscored):
         outcome += f" See column “{added[-1].name}” for {places(reading.table, unscored)}."
+        outcome += f" For example, {next(iter(scores.reasons.values()))}."
     return (*reading.notes, outcome)
 
 

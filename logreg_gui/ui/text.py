@@ -19,6 +19,12 @@ def shortened(text: str, length: int = 28) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
+def shortened_name(name: str, length: int = 28) -> str:
+    """Long names often differ only at the end, so the middle goes."""
+    name, tail = " ".join(name.split()), length // 3
+    return name if len(name) <= length else f"{name[: length - tail - 1]}…{name[-tail:]}"
+
+
 def as_rich(text: str) -> str:
     """For tooltips and pyqtgraph's labels, which read HTML."""
     return f"<span>{html.escape(text)}</span>"

@@ -35,6 +35,7 @@ _OFFERS = (
     ("generate_circle", "Circle"),
     ("generate_moons", "Moons"),
 )
+_TITLE_BAR = QSize(0, 32)
 _TOOL_ICON = QSize(18, 18)
 _KNOWN_BY_THEIR_ICONS = ("undo_button", "redo_button", "fit_button")
 
@@ -60,11 +61,13 @@ class MainWindow(QMainWindow):
         self._add_status_bar()
         appearance().changed.connect(self._follow_look)
         self._follow_look()
-        self.resize(1280, 720)
+        self.resize(QSize(1280, 720).boundedTo(self._room_on_screen()))
         self.workbench.canvas.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() != Qt.Key.Key_Space or event.isAutoRepeat():
+        if event.key() == Qt.Key.Key_Escape and appearance().presenting:
+            appearance().choose(appearance().scheme, presenting=False)
+        elif event.key() != Qt.Key.Key_Space or event.isAutoRepeat():
             super().keyPressEvent(event)
         elif lesson := self.classroom.view:
             lesson.exhibit.proceed()
@@ -97,6 +100,10 @@ class MainWindow(QMainWindow):
     def close_unasked(self) -> None:
         self._may_close = True
         self.close()
+
+    def _room_on_screen(self) -> QSize:
+        room = self.screen().availableSize() - _TITLE_BAR
+        return room if room.width() >= 1000 else QSize(1280, 720)  # no real screen is so small
 
     def _add_commands(self) -> None:
         desk = self.desk

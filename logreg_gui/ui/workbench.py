@@ -16,8 +16,8 @@ from logreg_gui.ui.widgets.layouts import card, column, holder, row, splitter
 
 _SIDEBAR_WIDTH = 216
 _PROJECTED_SIDEBAR_WIDTH = 200
-_TALL_TABS = ("surface", "step", "evaluate", "data")
-"""In large type these need the cost curve's room as well as their own."""
+_TALL_TABS = ("surface", "evaluate", "data")
+"""In large type these need the cost curve's room as well as their own, as Step always does."""
 
 
 class Workbench(QWidget):
@@ -26,6 +26,7 @@ class Workbench(QWidget):
         self.banner = Banner(session)
         self.canvas_card = CanvasCard(session)
         self.canvas = self.canvas_card.canvas
+        self.canvas.with_legend = False  # the cost curve beside it has one
         settings = SettingsPanel(session)
         settings.refused.connect(self.banner.say)
         scroller = QScrollArea(widgetResizable=True)
@@ -58,4 +59,5 @@ class Workbench(QWidget):
         self._make_way_for_tab()
 
     def _make_way_for_tab(self) -> None:
-        self._cost.setHidden(appearance().presenting and self._attention.view.tab in _TALL_TABS)
+        tab = self._attention.view.tab
+        self._cost.setHidden(tab == "step" or (appearance().presenting and tab in _TALL_TABS))

@@ -5,7 +5,17 @@ import subprocess
 import sys
 from importlib import import_module
 
-GROUPS = ("fitting", "awkward", "steps", "frames", "million", "processes", "reading", "growth")
+GROUPS = (
+    "fitting",
+    "awkward",
+    "steps",
+    "frames",
+    "million",
+    "processes",
+    "reading",
+    "growth",
+    "limits",
+)
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
 parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))

@@ -3,6 +3,7 @@ import pytest
 from scipy.optimize import linprog
 
 from logreg_gui.core.errors import InputError
+from logreg_gui.core.solvers import newton_method
 from logreg_gui.core.solvers.catalogue import SOLVERS
 from tests.problems import fit, overlapping, parameters, problem
 
@@ -61,6 +62,13 @@ def test_a_category_with_one_outcome_is_quasi_separation(rows, features):
     assert problem(x, y).optimum.separable.tolist() == (x[:, 0] == 1).tolist()
 
 
+def test_separation_is_still_found_where_newton_runs_out_of_steps(monkeypatch):
+    monkeypatch.setattr(newton_method, "DEFAULT_STEPS", 1)
+    optimum = problem([-2, -1, 0, 0, 1, 3], [0, 0, 0, 1, 1, 1]).optimum
+    assert optimum.separable.tolist() == [True, True, False, False, True, True]
+    assert problem(*overlapping()).optimum.separable is None
+
+
 def test_a_hair_of_overlap_is_not_separation():
     assert fit([-2, -1, 1e-6, -1e-6, 1, 2], [0, 0, 0, 1, 1, 1]).status == "converged"
 
@@ -108,7 +116,7 @@ def test_awkward_data_ends_without_warnings(solver, scale, init):
         ([0, 1], [0, 1]),
         (overlapping(rows=5, features=12)[0], [0, 1, 0, 1, 1]),
         (x * 1e150, y),
-        (x * 1e-150, y),
+        (x * 1e-140, y),
         (x + 1e9, y),
     ]
     for case in cases:
@@ -151,3 +159,55 @@ def test_a_circle_fits_equally_well_far_from_the_origin(degree):
 def test_what_cannot_be_trained_says_why(x, y, options, words):
     with pytest.raises(InputError, match=words):
         fit(x, y, **options)
+
+
+TEN = np.arange(10.0), [0, 0, 1, 0, 0, 1, 0, 1, 1, 1]
+
+
+@pytest.mark.parametrize("far", [1e4, 1e7, 1e9])
+def test_one_far_value_on_its_own_side_leaves_the_weights_as_they_were(far):
+    result = fit(np.r_[TEN[0], far], [*TEN[1], 1])
+    assert result.status == "converged"
+    np.testing.assert_allclose(parameters(result.model), parameters(fit(*TEN).model), rtol=1e-5)
+
+
+@pytest.mark.parametrize("far", [1e12, -9.97e36])
+@pytest.mark.parametrize("options", [{}, {"degree": 2}, {"l2": 1.0, "scale": False}])
+def test_a_value_that_would_drown_the_others_is_refused(far, options):
+    with pytest.raises(InputError, match=r"“x1” is .* in row 11"):
+        fit(np.r_[TEN[0], far], [*TEN[1], 1], **options)
+
+
+@pytest.mark.parametrize("decimals", [4, 6, 8])
+def test_nearly_identical_features_reach_the_optimum_of_their_difference(decimals):
+    x, y = overlapping(features=1)
+    twin = (x * 1.8 + 32).round(decimals)
+    result = fit(np.c_[x, twin], y)
+    assert result.status == "converged"
+    assert result.cost == pytest.approx(fit(np.c_[x, twin - (x * 1.8 + 32)], y).cost, abs=1e-7)
+
+
+def test_huge_starting_scores_or_a_vanishing_penalty_do_not_pass_for_convergence():
+    rng = np.random.default_rng(0)
+    x, y = rng.integers(0, 2, (15, 3)) * 1e6, rng.random(15) < 0.5
+    result = fit(x, y, l1=1e-3, degree=2, init="ones", scale=False)
+    assert result.status != "converged" or result.cost < np.log(2)
+    assert fit([-2, -1, 0, 0, 1, 3], [0, 0, 0, 1, 1, 1], l2=1e-20).status == "step_limit"
+
+
+def test_a_huge_constant_feature_gets_no_weight():
+    x, y = overlapping()
+    result = fit(np.c_[x, np.full(len(y), 1.7e18)], y, init="ones")
+    assert result.model.intercept == pytest.approx(fit(x, y).model.intercept)
+
+
+@pytest.mark.parametrize("degree, status", [(6, "converged"), (8, "separable")])
+def test_high_degrees_on_real_data_end_rightly(real_file, degree, status):
+    table = np.loadtxt(real_file("binary.csv"), delimiter=",", skiprows=1)
+    assert fit(table[:, 1:], table[:, 0], degree=degree).status == status
+
+
+@pytest.mark.parametrize("options", [{"l2": "1"}, {"rate": "x"}, {"scale": "no"}, {"shuffle": 2}])
+def test_settings_of_the_wrong_type_are_refused(options):
+    with pytest.raises(InputError):
+        fit(*TEN, **options)

@@ -54,7 +54,7 @@ def test_rows_are_dropped_only_for_columns_in_use_and_their_levels_go_with_them(
     assert data.coding.features[1].levels == ("b", "c")
     assert data.notes == (
         "Dropped 1 row with no value for the label “y” (line 7).",
-        "Dropped 2 rows with a gap in “age” and “town” (lines 3 and 4).",
+        "Dropped 2 rows with a gap in “age” or “town” (lines 3 and 4).",
     )
 
 

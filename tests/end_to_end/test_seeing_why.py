@@ -276,3 +276,63 @@ def test_redoing_a_test_split_drops_weights_that_have_seen_its_rows(ui):
     ui.train()
     ui.menu("redo")
     assert ui.frame is None
+
+
+def test_a_chosen_race_survives_a_stray_click_and_reset_rewinds_it(ui):
+    ui.load(X, Y)
+    ui.session.attention.look(speed=0.0)
+    ui.menu("race_solvers")
+    ui.press("racer_newton")
+    ui.press("accept")
+    ui.settle()
+    timeline, table = ui.session.timeline, ui.cells("runs")
+    assert [run.leg.settings.solver for run in timeline.runs] == [
+        "gd",
+        "momentum",
+        "adam",
+        "newton",
+    ]
+    assert len({tuple(run.frame(0).theta) for run in timeline.runs}) == 1
+    assert ui.window.saver.has_unsaved_work
+    ui.click(0, 0)
+    ui.click(1, 1)
+    for _ in range(2):
+        ui.menu("undo")
+    ui.settle()
+    assert (ui.cells("runs"), len(timeline.frames)) == (table, 4)
+    ui.press("reset")
+    assert [frame.step for frame in timeline.frames] == [0] * 4
+    ui.train()
+    assert ui.cells("runs") == table
+
+
+def test_a_rate_that_oscillates_is_named_before_the_run_ends(ui):
+    ui.load(X, Y)
+    ui.type("rate", "500")
+    ui.session.attention.look(speed=1000)
+    ui.press("train")
+    wait_until(lambda: "too high" in ui.text("banner_text"))
+    assert ui.session.trainer.playing
+
+
+@pytest.mark.parametrize("typed", ["0.25", "1.5", "10"])
+def test_one_key_shortcuts_leave_typing_in_a_table_alone(trained, typed):
+    trained.tab("data")
+    click_cell(trained, "data_table", 0, 2)
+    trained.key(Qt.Key_Home)
+    assert trained.frame.status == "converged"
+    click_cell(trained, "data_table", 1, 2)
+    for letter in typed:
+        trained.key(letter)
+    trained.key(Qt.Key_Return)
+    trained.settle()
+    assert trained.rows.x[1, 0] == float(typed)
+
+
+def test_an_online_point_that_is_undone_at_once_is_not_learned(ui):
+    ui.load(X, Y)
+    ui.menu("online")
+    ui.click(0, 0)
+    ui.menu("undo")
+    ui.settle()
+    assert (ui.frame.step, ui.frame.leg.settings.only_rows) == (0, ())

@@ -25,7 +25,10 @@ def test_every_row_and_column_is_kept_as_it_was_written(tmp_path):
         ["008", "?", "'=1+1", "", "", "x1 is missing"],
         ["009", "-1000", "NA", "0", "0", ""],
     ]
-    assert notes[-1] == "Scored 2 of 3 rows. See column “reason” for line 3."
+    assert (
+        notes[-1]
+        == "Scored 2 of 3 rows. See column “reason” for line 3. For example, x1 is missing."
+    )
 
 
 def test_decimal_commas_become_points_and_new_names_do_not_clash(tmp_path):

@@ -181,3 +181,10 @@ def test_slow_playback_slides_between_steps_and_rests_on_one(ui):
     np.testing.assert_allclose(ui.canvas.content.scores(ui.canvas.content.points), between)
     ui.press("train")
     assert glide.model(ui.frame) is ui.frame.model
+
+
+def test_points_can_be_placed_with_the_keyboard_alone(ui):
+    for key in (Qt.Key_Right, Qt.Key_Return, Qt.Key_1, Qt.Key_Up, Qt.Key_Return):
+        ui.key(key)
+    assert ui.rows.y.tolist() == [0, 1]
+    assert np.sign(ui.rows.x.round(2)).tolist() == [[1, 0], [1, 1]]

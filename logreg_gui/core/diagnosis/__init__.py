@@ -18,6 +18,6 @@ _IN_ORDER = (
 
 
 def diagnose(frame: Frame) -> Advice | None:
-    """For the last frame of a run. One that is only paused is checked for oscillation alone."""
+    """For the last frame of a run. One that has not ended is checked for oscillation alone."""
     checks = _IN_ORDER if frame.status else (path_faults.oscillating,)
     return next((advice for check in checks if (advice := check(frame))), None)

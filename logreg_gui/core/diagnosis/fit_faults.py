@@ -95,6 +95,8 @@ def underfitting(frame: Frame) -> Advice | None:
     if not settings.scale:
         solver = replace(solver, rate=None)
     sentence = "A straight boundary underfits these points: a curved one fits them much better."
+    if curved.l2 != settings.l2:
+        sentence += f" A slight penalty of {penalty} comes with it."
     return Advice("underfitting", sentence, Fix(f"Try degree {degree}", curved, solver))
 
 

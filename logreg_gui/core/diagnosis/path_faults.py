@@ -6,6 +6,7 @@ import numpy as np
 
 from logreg_gui.core.diagnosis.advice import Advice, Fix, finish_with_newton
 from logreg_gui.core.endings import arrival
+from logreg_gui.core.presets import preset_for
 from logreg_gui.core.run import Frame
 from logreg_gui.core.solvers.base import term_sizes
 from logreg_gui.core.solvers.catalogue import SOLVERS, build_solver
@@ -68,10 +69,13 @@ def stopped_short(frame: Frame) -> Advice | None:
     if not _fell_short(frame):
         return None
     problem = frame.problem
-    if frame.leg.settings.solver == "newton" and frame.leg.last_step < frame.leg.limit:
+    if not problem.optimum.exists and problem.optimum.separable is None:
         sentence = "The terms are so alike that the best weights cannot be pinned down."
         calmer = replace(problem.settings, l2=max(1.0, problem.settings.l2), scale=True)
         return Advice("ill-posed", sentence, Fix("Add a penalty", calmer, frame.leg.settings))
+    if preset_for(problem.settings, frame.leg.settings) and problem.optimum.exists:
+        sentence = f"The textbook stops here, short of the optimum: {_how_far(frame)}."
+        return Advice("stopped-short", sentence, finish_with_newton(problem.settings), False)
     if problem.optimum.separable is not None:
         sentence = (
             "The classes can be separated, but the steps ran out before every separable point "
@@ -98,6 +102,8 @@ def _fell_short(frame: Frame) -> bool:
 
 def _how_far(frame: Frame) -> str:
     best = frame.problem.optimum.cost
+    if not frame.problem.optimum.exists and frame.problem.optimum.separable is None:
+        return f"the cost is still {frame.cost:.4g}"
     if frame.cost - best < 1e-4:
         return f"the cost is within {max(frame.cost - best, 1e-16):.1g} of the best possible"
     return f"the cost is {frame.cost:.4g} and the best possible is {best:.4g}"

@@ -4,11 +4,16 @@ import math
 
 import numpy as np
 
+from logreg_gui.core import kernels
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.objective import Objective
 
-_ROUNDING = 1e-14
 _HALVINGS = 60
+
+
+def rounding(theta: Floats) -> float:
+    """About the error in a score. It grows where large weights cancel each other."""
+    return 1e-15 * float(kernels.largest(theta))
 
 
 def backtrack(
@@ -21,10 +26,11 @@ def backtrack(
     trial_gradient = np.empty(len(theta))
     # Where every p is 0 or 1 the cost is nearly straight, and the proposed move is absurdly long.
     length = 1.0 if gain < 1e4 * cost else 1e4 * cost / gain
+    highest = cost * (1 + 1e-14 + min(rounding(theta), 1e-4))
     for _ in range(_HALVINGS if 0 <= gain < math.inf else 0):
         trial = theta + (move if length == 1 else length * move)
         trial_cost = objective.evaluate(trial, trial_gradient)
-        if trial_cost <= cost * (1 + _ROUNDING) - 1e-4 * length * gain:
+        if trial_cost <= highest - 1e-4 * length * gain:
             theta[:], gradient[:] = trial, trial_gradient
             return length, trial_cost
         length /= 2

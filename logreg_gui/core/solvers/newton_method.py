@@ -6,6 +6,7 @@ always comes from all the rows.
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from logreg_gui.core.linear import Curvature
 from logreg_gui.core.objective import Objective
 from logreg_gui.core.separation import separable_rows
 from logreg_gui.core.solvers.lasso_step import lasso_move
-from logreg_gui.core.solvers.line_search import backtrack
+from logreg_gui.core.solvers.line_search import backtrack, rounding
 from logreg_gui.core.solvers.thrift import Thrift
 from logreg_gui.core.status import Status
 
@@ -34,7 +35,7 @@ class NewtonMethod:
         self.objective = objective
         self.memory_size = _VECTORS + 3 * objective.terms
         self._has_l1 = bool(np.count_nonzero(objective.l1))
-        self._penalised = self._has_l1 or bool(np.count_nonzero(objective.l2))
+        self.penalised = self._has_l1 or bool(np.count_nonzero(objective.l2))
         self.thrift = Thrift(objective)
         self._factored: tuple[bytes, int, Curvature] | None = None
         self.separable: Mask | None = None
@@ -83,11 +84,13 @@ class NewtonMethod:
             anchor[:], every = theta, 1
             curvature = self._curvature(anchor, 1)
             move, gain = self._move(curvature, theta, gradient)
-        # The second test is for terms so alike that rounding decides the last digits.
-        settled = kernels.negligible(move, theta) or last_gain / 4 < gain < 1e-15 * cost
+        noise = rounding(theta)
+        settled = gain <= 1e-8 * cost and kernels.negligible(move, theta)
+        # With terms that are very alike, rounding stops the progress before that.
+        at_the_floor = not settled and last_gain / 4 < gain < noise * noise * 1e4 + 1e-15 * cost
+        settled = settled or (at_the_floor and kernels.negligible(move / 20, theta))
         length, cost = backtrack(self.objective, theta, cost, move, gain, gradient)
-        settled = settled or (length == 0 and abs(gain) < 1e-12 * cost)
-        stuck = length == 0 or (settled and curvature.singular)
+        stuck = length == 0 or at_the_floor or (settled and curvature.singular)
         if self._is_separable(theta, cost, gain, last_gain, stuck):
             ending: Status | None = Status.SEPARABLE
         else:
@@ -110,7 +113,9 @@ class NewtonMethod:
         key = theta.tobytes()
         if self._factored is None or self._factored[:2] != (key, every):
             objective = self.objective if every == 1 else replace(self.objective, every=every)
-            self._factored = key, every, Curvature(objective.hessian(theta))
+            refinable = objective.every == 1 and not self._has_l1
+            along = partial(objective.hessian_along, theta) if refinable else None
+            self._factored = key, every, Curvature(objective.hessian(theta), along)
         return self._factored[2]
 
     def _move(self, curvature: Curvature, theta: Floats, gradient: Floats) -> tuple[Floats, float]:
@@ -140,13 +145,13 @@ class NewtonMethod:
     def _is_separable(
         self, theta: Floats, cost: float, gain: float, last_gain: float, stuck: bool
     ) -> bool:
-        if self._penalised:
+        if self.penalised:
             return False
         rows = self.objective.rows
         # Near a true minimum the gain collapses. Along a separating direction it only shrinks
         # by a constant factor, and that is the cause to look.
         crawling = last_gain / 10 < gain < 1e-6 / rows
-        if cost * rows < -math.log(CONFIDENT) or crawling or stuck:
+        if cost * rows < -math.log(CONFIDENT) or stuck or (crawling and self.separable is None):
             self.separable = separable_rows(self.objective, theta)
             return bool(self.separable.any())
         return False

@@ -6,6 +6,7 @@ import numpy as np
 
 from logreg_gui.core import kernels
 from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.errors import InputError
 from logreg_gui.core.model import sigmoid
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.settings import SolverSettings
@@ -31,6 +32,8 @@ class MiniBatch(Solver):
         super().__init__(problem, settings)
         self._objective = problem.objective
         rows = settings.only_rows or range(self._objective.rows)
+        if not all(0 <= row < self._objective.rows for row in settings.only_rows):
+            raise InputError("The rows to learn from are not in the data.")  # kernels do not check
         self._order = np.array(rows) if settings.only_rows else np.arange(len(rows))
         self._ordered_epoch = np.array([-1])
         self.batch_size = min(self._wanted_batch_size(), len(rows))

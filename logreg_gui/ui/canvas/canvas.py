@@ -1,8 +1,8 @@
 """The data plot: it draws the scene, and hands each press to the chosen tool."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 
 from logreg_gui.app.session import Session
 from logreg_gui.core.arrays import Floats
@@ -43,6 +43,8 @@ class Canvas(Plot):
         self.with_legend = True
         """False where a plot beside it already names the runs."""
         self._gesture: tuple[Gesture, Qt.MouseButton] | None = None
+        self._aiming = False
+        """With the keyboard: the arrow keys pan under a cross, and Enter clicks there."""
         self._points_layer = self.add_layer(self._draw_points, cached=True)
         self._top_layer = self.add_layer(self._draw_top)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -122,11 +124,28 @@ class Canvas(Plot):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (way := _ARROW_KEYS.get(Qt.Key(event.key()))) and not self._gesture:
+            self._aiming = True
             self.session.attention.look(extent=self.mapping.panned(way))
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._aiming:
+            centre, left = self.mapping.area.center(), Qt.MouseButton.LeftButton
+            click = QMouseEvent(
+                QEvent.Type.MouseButtonPress, centre, centre, left, left, event.modifiers()
+            )
+            self.pressed(centre, click)
+            self.released(centre, click)
         elif event.key() == Qt.Key.Key_Escape and len(self.session.attention.selection):
             self.session.attention.select()
         else:
             event.ignore()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        reasons = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
+        self._aiming = event.reason() in reasons
+        self._redraw_top()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._aiming = False
+        self._redraw_top()
 
     def _drop_outdated_gesture(self) -> None:
         """An undo or a file in mid-drag ends the drag, whose rows may no longer exist."""
@@ -194,6 +213,10 @@ class Canvas(Plot):
             sketch.painter.setPen(sketch.pen(Stroke(theme.muted, 1)))
             sketch.painter.setBrush(Qt.BrushStyle.NoBrush)
             sketch.painter.drawEllipse(self.pointer, radius, radius)
+        if self._aiming:
+            sketch.painter.setPen(sketch.pen(Stroke(theme.accent)))
+            for arm in (QPointF(12, 0), QPointF(0, 12)):
+                sketch.painter.drawLine(sketch.area.center() - arm, sketch.area.center() + arm)
         if self.tool == "line":
             places = [[h.x(), h.y()] for h in handles(self.content, self.models, sketch.mapping)]
             grip = Marker(Shape.CIRCLE, 13, theme.card, theme.ink, 2)

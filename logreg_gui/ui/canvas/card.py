@@ -9,7 +9,7 @@ from logreg_gui.app.session import Session
 from logreg_gui.core.cell_text import counted
 from logreg_gui.geometry.projection import Kind
 from logreg_gui.ui.canvas.canvas import Canvas
-from logreg_gui.ui.text import shortened
+from logreg_gui.ui.text import shortened, shortened_name
 from logreg_gui.ui.theme import appearance
 from logreg_gui.ui.widgets.controls import Choice, chip
 from logreg_gui.ui.widgets.labels import Label, LiveLabel
@@ -89,7 +89,7 @@ class CanvasCard(QFrame):
         self._score.setChecked(kind is Kind.SCORE)
         self._axes.setVisible(kind is Kind.PLANE)
         for choice, title in zip((self._across, self._up), cloud.projection.titles, strict=True):
-            choice.offer((name, shortened(name, 60)) for name in names).show_value(title)
+            choice.offer((name, shortened_name(name, 40)) for name in names).show_value(title)
         self._caption.setText(" · ".join(self._remarks()))
         empty = self._session.workspace.document.revision.rows == 0 and not len(cloud.points)
         self._greeting.setVisible(empty and can_add(cloud.data.coding))

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QToolBar, QWidget
 
+from logreg_gui.app.point_edits import can_add
 from logreg_gui.geometry.projection import class_title
 from logreg_gui.ui.canvas.canvas import Canvas
 from logreg_gui.ui.canvas.tools import TOOLS
@@ -47,6 +48,7 @@ class CanvasToolBar(QToolBar):
                 self._name_button(choice)
             choices[0].setChecked(True)
         canvas.session.workspace.preparedChanged.connect(self._name_classes)
+        canvas.session.workspace.loaded.connect(self._choose_a_useful_tool)
 
     def add_group(self, *actions: QAction) -> None:
         self.addSeparator()
@@ -62,6 +64,10 @@ class CanvasToolBar(QToolBar):
         self._canvas.label = label
         if self._canvas.tool not in ("point", "brush"):
             self._tools["point"].trigger()
+
+    def _choose_a_useful_tool(self) -> None:
+        coding = self._canvas.session.workspace.prepared.data.coding
+        self._tools["point" if can_add(coding) else "move"].trigger()
 
     def _name_classes(self) -> None:
         coding = self._canvas.session.workspace.prepared.data.coding

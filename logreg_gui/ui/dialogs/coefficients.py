@@ -30,7 +30,7 @@ from logreg_gui.ui.widgets.layouts import card, column, holder, row
 _HEADERS = tuple(
     heading.replace("ratio 95", "ratio\n95").replace("d error", "d\nerror") for heading in HEADINGS
 )
-_DIGITS = (0, 6, 6, 4, 3, 5, 5, 5, 5, 5)
+_DIGITS = (0, 6, 6, 4, 3, 5, 5, 7, 7, 7)
 
 
 class CoefficientsDialog(QDialog):
@@ -41,6 +41,7 @@ class CoefficientsDialog(QDialog):
         self._table: CoefficientTable | None = None
         self._go: Callable[[], object] = bool
         self._subject: object = None
+        self._meaning: list[str] = []
         self._grid = Grid("coefficient_table", "Coefficients")
         self._why = Label(wrap=True)
         self._why.setObjectName("coefficients_why")
@@ -97,8 +98,10 @@ class CoefficientsDialog(QDialog):
         if ending is Status.SEPARABLE:
             self._explain(
                 f"{error}\nSome rows can be predicted perfectly. Leave out the features that "
-                "give them away (Data ▸ Columns…), or lower the degree."
+                f"give them away (Data ▸ Columns…){', or lower the degree' * (model.degree > 1)}."
             )
+        elif not self._session.workspace.prepared.has_both_classes:
+            self._explain(f"{error} Add points of both classes, or open a file.")
         elif ending is Status.CONVERGED and frame and frame.status is None:
             self._explain(str(error), "Go to the last step", trainer.seek_end)
         else:
@@ -142,12 +145,13 @@ class CoefficientsDialog(QDialog):
             meaning.append(f"Reference levels: {', '.join(references)}.")
         if standardisation(frame.model.basis):
             meaning.append("u(x) is x in standard deviations from its mean.")
+        self._meaning = meaning
         self._summary.setText("\n".join([fit, shortened(" ".join(meaning), 400), *table.notes]))
         self._take(table)
 
     def _copy_table(self) -> None:
         if self._table:
-            QGuiApplication.clipboard().setText(statistics_text(self._table))
+            QGuiApplication.clipboard().setText(statistics_text(self._table, self._meaning))
             self._copy.setText("Copied")
 
 

@@ -32,7 +32,7 @@ class FeaturePicker(QWidget):
         self._grid.cells.text_columns = (_USE, _GAPS, _CATEGORY, _REMARK)
         self._grid.cells.extras[Qt.ItemDataRole.ForegroundRole] = self._colour
         self._grid.fill(("Column", "Gaps", "Category", "Read as"), len(facts), self._cell)
-        self._grid.set_widths((20, 7, 8, 0), stretch=_REMARK)
+        self._grid.set_widths((28, 6, 8, 0), stretch=_REMARK)
         self.fill = check_box(
             "fill_missing",
             "Fill gaps instead of dropping their rows",

@@ -47,7 +47,7 @@ class Importer:
             if session.workspace.document != document:
                 self._place(imported, name)
                 return
-            session.trainer.reset()  # or the run in sight would follow the change of columns
+            session.trainer.put_away()  # or the run in sight would follow the change of columns
             session.workspace.change("Import Model", placed.document)
             session.trainer.set_weights(placed.model, f"Imported from {name}")
             self._desk.report(" ".join([f"Showing {name}; Train goes on from it.", *placed.notes]))

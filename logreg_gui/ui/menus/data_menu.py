@@ -22,6 +22,7 @@ class DataMenu(QMenu):
         self.addSeparator()
         action(self, "columns", "&Columns…", self._change_columns, "Ctrl+Shift+C")
         action(self, "test_set", "&Test Set…", self._change_test_set, "Ctrl+Shift+T")
+        action(self, "show_coefficients", "Coe&fficients…", self._show_coefficients)
         self.addSeparator()
         shapes = self.addMenu("&Generate")
         for name, generator in GENERATORS.items():
@@ -42,6 +43,11 @@ class DataMenu(QMenu):
         from logreg_gui.ui.flows.data_use import change_test_set
 
         change_test_set(self._desk.window, self._desk.session)
+
+    def _show_coefficients(self) -> None:
+        from logreg_gui.ui.dialogs.coefficients import CoefficientsDialog
+
+        present(CoefficientsDialog(self._desk.window, self._desk.session))
 
     def _generate(self, recipe: Recipe) -> None:
         self._opener.make(GENERATORS[recipe.shape].title, lambda: points_document(generate(recipe)))

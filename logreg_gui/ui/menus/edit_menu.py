@@ -28,7 +28,7 @@ class EditMenu(QMenu):
         )
         self._on_selection = (
             action(self, "delete", "&Delete Selected Points", self._delete, "Del; Backspace"),
-            action(self, "flip", "&Flip Selected Points", self._flip, "Ctrl+F"),
+            action(self, "flip", "&Flip Selected Points", self._flip, "Shift+X"),
         )
         for signal in (
             stack.indexChanged,

@@ -42,7 +42,7 @@ class FileMenu(QMenu):
         action(self, "save_as", "Sa&ve As…", saver.save_as, "Ctrl+Shift+S")
         action(self, "save_points", "Save &Points…", saver.save_points, "Ctrl+Shift+P")
         self.addSeparator()
-        action(self, "import_model", "&Import Model…", importer.choose, "Ctrl+I")
+        action(self, "import_model", "&Import Model…", importer.choose)
         action(self, "score_with_model", "Score with an Exported &Model…", importer.score)
         exporter, copies = Exporter(desk, saver.writer), self.addMenu("&Copy Model As")
         for form, text in _FORMS.items():

@@ -17,6 +17,7 @@ _WITHOUT_ACTIONS = (
     ("Add a point of the other class", "Right click"),
     ("Zoom the canvas", "Wheel"),
     ("Pan the canvas", "Drag, or arrow keys"),
+    ("Click at the cross, after the arrow keys", "Enter"),
     ("Add to the selection", "Shift + drag"),
     ("Clear the selection", "Esc"),
 )

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QMenu
 
 from logreg_gui.app import plans
 from logreg_gui.ui.desk import Desk
+from logreg_gui.ui.flows.racing import race_solvers
 from logreg_gui.ui.widgets.controls import action
 
 
@@ -20,6 +21,9 @@ class TrainMenu(QMenu):
         action(self, "restart", "Train from the Be&ginning", trainer.restart, "Ctrl+R")
         action(self, "reset_run", "&Reset", trainer.reset, "R")
         self.addSeparator()
+        action(
+            self, "race_solvers", "Race So&lvers…", lambda: race_solvers(desk.window, desk.session)
+        )
         action(
             self,
             "race_textbook",

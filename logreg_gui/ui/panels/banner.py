@@ -1,10 +1,12 @@
 """One message at a time: a refusal, advice with its fix, or notes about the data."""
 
+import textwrap
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from logreg_gui.app.session import Session
-from logreg_gui.ui.text import as_menu_text, as_rich, shortened
+from logreg_gui.ui.text import as_menu_text, as_rich
 from logreg_gui.ui.widgets.controls import button, icon_button
 from logreg_gui.ui.widgets.labels import Label
 from logreg_gui.ui.widgets.layouts import column, row, set_role
@@ -26,7 +28,12 @@ class Banner(QFrame):
         self._text.setMinimumWidth(50)
         self._fix = button("fix", "Fix", "Apply this and train again", self._apply_fix)
         dismiss = icon_button("dismiss", "close", "Dismiss", self._dismiss)
-        self.setLayout(column(self._text, row(self._fix, None, dismiss, spacing=0), margin=10))
+        self._columns = button(
+            "review_columns", "Columns…", "See what is used, and change it", self._review
+        )
+        self.setLayout(
+            column(self._text, row(self._fix, self._columns, None, dismiss, spacing=0), margin=10)
+        )
         self.hide()
         session.trainer.stateChanged.connect(self._follow_trainer)
         session.analysis.adviceChanged.connect(self._refresh)
@@ -71,9 +78,11 @@ class Banner(QFrame):
         )
         wanted = (c for c in candidates if c[0] and c[0] not in self._dismissed)
         self._message, is_fault = next(wanted, ("", False))
-        self._text.setText(shortened(self._message, _LONGEST))
+        self._text.setText(textwrap.shorten(self._message, _LONGEST, placeholder=" …"))
         self._text.setToolTip(as_rich(self._message) if len(self._message) > _LONGEST else "")
         self._fix.setVisible(bool(advice and advice.sentence == self._message))
+        about_columns = any(words in self._message for words in ("Left out", "Dropped"))
+        self._columns.setVisible(about_columns and self._message == self._notes())
         if advice:
             self._fix.setText(as_menu_text(advice.fix.label))
             self._fix.setAccessibleName(advice.fix.label)
@@ -83,6 +92,11 @@ class Banner(QFrame):
     def _apply_fix(self) -> None:
         if advice := self._session.analysis.advice:
             self._session.trainer.apply(advice.fix)
+
+    def _review(self) -> None:
+        from logreg_gui.ui.flows.data_use import change_columns
+
+        change_columns(self.window(), self._session)
 
     def _dismiss(self) -> None:
         self._dismissed.add(self._message)

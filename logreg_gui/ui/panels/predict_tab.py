@@ -1,5 +1,7 @@
 """The model's answer for a typed row, or for every row of a file."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 
 from logreg_gui.app.session import Session
@@ -7,6 +9,7 @@ from logreg_gui.core.endings import describe_ending
 from logreg_gui.core.run import Frame
 from logreg_gui.core.scoring import score_row
 from logreg_gui.core.status import Status
+from logreg_gui.ui.dialogs.messages import Button, ask
 from logreg_gui.ui.flows.scoring import score_a_file
 from logreg_gui.ui.panels.panel import Panel
 from logreg_gui.ui.panels.row_form import RowForm
@@ -85,8 +88,21 @@ class PredictTab(Panel):
         if frame := self.session.timeline.frame:
             ending = describe_ending(frame.status or Status.STOPPED, frame.step)
             caveat = "" if frame.status is Status.CONVERGED else f" The model: {ending}."
-            jobs = self.session.jobs
-            score_a_file(self.window(), jobs, frame.model, lambda text: self._say(text + caveat))
+            self._go_on_to_score(frame, caveat)
+
+    def _go_on_to_score(self, frame: Frame, caveat: str) -> None:
+        def done(text: str) -> None:
+            gaps = (
+                " To score rows with gaps, choose Fill gaps under Data ▸ Columns… and train again."
+            )
+            self._say(text + gaps * (" is missing" in text) + caveat)
+
+        go = partial(score_a_file, self.window(), self.session.jobs, frame.model, done)
+        if frame.step < frame.run.last_step:
+            where = f"The timeline is at step {frame.step:,} of {frame.run.last_step:,}."
+            ask(self.window(), "Score with an earlier model?", where, {Button.Yes: go})
+        else:
+            go()
 
     def _say(self, text: str) -> None:
         self._outcome.setText(text)

@@ -10,6 +10,7 @@ from logreg_gui.app import plans
 from logreg_gui.app.analysis import is_quick, score
 from logreg_gui.app.session import Session
 from logreg_gui.core.run import Frame, Run
+from logreg_gui.ui.flows.racing import race_solvers
 from logreg_gui.ui.panels.panel import Panel
 from logreg_gui.ui.plots.run_style import incomparable, run_colour
 from logreg_gui.ui.text import brief
@@ -41,14 +42,20 @@ class RunsTab(Panel):
         self._remove = button("remove_run", "Remove", "Forget the current run", self._remove_run)
         commands = row(
             button(
+                "race_chosen",
+                "Race…",
+                "Choose solvers to run side by side",
+                lambda: race_solvers(self.window(), session),
+            ),
+            button(
                 "race",
-                "Race the textbook",
+                "Textbook",
                 "Run the textbook's three solvers side by side",
                 lambda: session.race(plans.textbook_race),
             ),
             button(
                 "sweep",
-                "Sweep the rate",
+                "Sweep rate",
                 "Run this solver at five rates side by side",
                 lambda: session.race(plans.rate_sweep),
             ),
@@ -64,6 +71,8 @@ class RunsTab(Panel):
         ends = [
             r.recorded_frame(r.last_step, self.session.workspace.document.threshold) for r in runs
         ]
+        at_cursor = {frame.run: frame for frame in timeline.frames}
+        ends = [at_cursor.get(end.run, end) for end in ends]
         reasons = [incomparable(run, timeline) for run in runs]
         texts = [
             (
@@ -77,9 +86,11 @@ class RunsTab(Panel):
             for end, reason in zip(ends, reasons, strict=True)
         ]
         if self._grid.fill(_HEADERS, len(runs), lambda row, column: texts[row][column]):
-            self._grid.set_widths((2, 12, 6.5, 7.5, 5.5, 9), stretch=_NAME)
+            self._grid.set_widths((2, 12, 6.5, 7.5, 6.5, 9), stretch=_NAME)
+        self._grid.setColumnHidden(len(_HEADERS) - 1, appearance().presenting)
         current = [i for i, run in enumerate(runs) if run is timeline.run]
         if current != self._grid.picked_rows().tolist():
+            self._grid.scrollToBottom()
             self._grid.show_picked(np.array(current, dtype=np.int64))
         self._remove.setEnabled(timeline.run is not None)
         different = " or ".join(sorted({reason for reason in reasons if reason}))
@@ -97,8 +108,8 @@ class RunsTab(Panel):
             event.ignore()
 
     def _ending(self, end: Frame) -> str:
-        if end.status:
-            return end.status.replace("_", " ")
+        if end.run.status:
+            return end.run.status.replace("_", " ")
         training = self.session.trainer.player.training
         return "training" if training and end.run in self.session.timeline.shown_runs else "stopped"
 
@@ -147,5 +158,5 @@ class RunsTab(Panel):
 
     def _remove_run(self) -> None:
         if run := self.session.timeline.run:
-            self.session.trainer.reset()
+            self.session.trainer.put_away()
             self.session.timeline.remove(run)

@@ -1,6 +1,7 @@
 """The line that says what state the run is in."""
 
 from logreg_gui.app.session import Session
+from logreg_gui.app.warm_up import warm_up
 from logreg_gui.core.endings import describe_ending
 from logreg_gui.core.run import Frame
 from logreg_gui.ui.text import brief
@@ -32,17 +33,24 @@ def status_text(session: Session) -> str:
     if trainer.refusal:
         return trainer.refusal
     if trainer.preparing:
-        return "Getting ready…"
+        first_start = session.jobs.is_running(warm_up)
+        return (
+            "Loading the solvers; the first start compiles them…"
+            if first_start
+            else "Getting ready…"
+        )
     if frame is None:
         rows = len(session.workspace.prepared.data.train)
         if trainer.online:
             return "Online: each point that you add updates the model once"
         return "Ready: press Train" if rows else "Add points of both classes, then press Train"
     parts = [_state(session, frame), f"cost {brief(frame.cost)}"]
+    if len(session.timeline.frames) > 1:
+        parts.insert(0, frame.run.name)
     if scored := session.analysis.scored:
         parts.append(f"{scored.confusion.right:,} of {scored.confusion.rows:,} right")
         if test := scored.test_confusion:
-            parts.append(f"test: {test.wrong:,} of {test.rows:,} wrong")
+            parts.append(f"test errors: {test.wrong:,} of {test.rows:,}")
     if not trainer.player.moving and trainer.branches():
         parts.append("Train starts a new run from this step")
     return " · ".join(parts)
@@ -51,7 +59,8 @@ def status_text(session: Session) -> str:
 def _state(session: Session, frame: Frame) -> str:
     run, step = frame.run, f"step {frame.step:,}"
     if frame.leg.settings.only_rows:
-        return f"Online, one update for each new point: {step}"
+        online = session.trainer.online
+        return f"Online, one update for each new point: {step}" if online else f"Paused at {step}"
     if frame.status:
         return describe_ending(frame.status, frame.step)
     if session.trainer.player.training and session.timeline.step >= frame.step:

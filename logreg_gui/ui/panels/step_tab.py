@@ -13,6 +13,8 @@ from logreg_gui.core.arrays import Ints
 from logreg_gui.core.cell_text import counted
 from logreg_gui.core.inspection import Inspection, inspect, row_terms
 from logreg_gui.ui.panels.panel import Panel
+from logreg_gui.ui.text import shortened_name
+from logreg_gui.ui.theme import appearance
 from logreg_gui.ui.widgets.cell_painter import PlainCells
 from logreg_gui.ui.widgets.grid import Grid
 from logreg_gui.ui.widgets.labels import Label, LiveLabel
@@ -45,6 +47,9 @@ class StepTab(Panel):
 
     def refresh(self) -> None:
         frame, jobs = self.session.timeline.frame, self.session.jobs
+        if frame and frame.status and frame.leg.settings.only_rows:
+            # Online, the update of interest is the one that the new point has just made.
+            frame = frame.run.recorded_frame(frame.step - 1)
         if frame is None or (self.inspection and self.inspection.frame.leg is not frame.leg):
             jobs.cancel(self)
             self.inspection = None
@@ -85,10 +90,15 @@ class StepTab(Panel):
 
         if self._update.fill(("Term", *columns), len(names), cell):
             self._update.set_widths(
-                (9, *[13] * len(columns)), stretch=0 if len(columns) < 4 else None
+                (9, *[13 if len(columns) < 4 else 11.8] * len(columns)),
+                stretch=0 if len(columns) < 4 else None,
             )
         scrolls = len(columns) > 3
-        self._update.setFixedHeight(self._update.height_for(min(len(names), 3.5) + scrolls / 2))
+        self._update.setFixedHeight(
+            self._update.height_for(
+                min(len(names), 4 if appearance().presenting else 6) + scrolls / 2
+            )
+        )
 
     def _fill_rows(self, inspection: Inspection) -> None:
         frame, rows = inspection.frame, inspection.working.rows
@@ -148,5 +158,17 @@ def _gradient_rule(inspection: Inspection) -> str:
     rule = f"gradient = {'sum' if summed else 'mean'} of (p − y)·x over {over}"
     if settings.l2:
         rule += f" + {settings.l2 / (1 if summed else count):.8g} × weight (not for the intercept)"
-    units = "scaled: x means (x − mean) / deviation" if settings.scale else "in the data's units"
-    return f"{rule}, with x = 1 for the intercept. Weights and x are {units}."
+    rule += ", with x = 1 for the intercept."
+    if not settings.scale:
+        return f"{rule} Weights and x are in the data's units."
+    problem = frame.problem
+    terms = zip(problem.basis.names[:3], problem.centre, problem.spread, strict=False)
+    scalings = "; ".join(
+        f"({shortened_name(name, 12)} {'+' if mean < 0 else '−'} {abs(mean):.6g}) / {spread:.6g}"
+        for name, mean, spread in terms
+    )
+    more = "; …" if problem.terms > 4 else "."
+    return (
+        f"{rule}\nScaling is on, so these weights are not those of the Weights tab, and each x is "
+        f"(term − mean) / deviation: {scalings}{more}"
+    )

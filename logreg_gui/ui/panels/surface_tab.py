@@ -4,7 +4,7 @@ from logreg_gui.app.session import Session
 from logreg_gui.geometry.surface import is_sampled
 from logreg_gui.ui.panels.panel import Panel
 from logreg_gui.ui.plots.surface_plot import SurfacePlot
-from logreg_gui.ui.text import shortened
+from logreg_gui.ui.text import shortened_name
 from logreg_gui.ui.widgets.controls import Choice
 from logreg_gui.ui.widgets.labels import LiveLabel
 from logreg_gui.ui.widgets.layouts import column, holder, row
@@ -30,7 +30,7 @@ class SurfaceTab(Panel):
         self._caption.setVisible(frame is not None)
         if frame is None:
             return
-        names = [shortened(name, 60) for name in frame.problem.parameter_names]
+        names = [shortened_name(name, 40) for name in frame.problem.parameter_names]
         for choice, position in zip(self._choices, self.plot.axes(frame.problem), strict=True):
             choice.offer(enumerate(names)).show_value(position)
         what = "A slice through the best weights" if is_slice else "The whole cost"

@@ -54,6 +54,8 @@ class TimelineBar(Panel):
             length = timeline.last_step - timeline.first_step
             share = (timeline.step - timeline.first_step) / length if length else 0
             self._slider.show_value(round(_NOTCHES * share ** (1 / self._stretch())))
+        widest = f"step {10 ** len(str(timeline.last_step)) - 1:,}"
+        self._step.setMinimumWidth(self._step.fontMetrics().horizontalAdvance(widest) + 12)
         self._step.setText(f"step {max(f.step for f in timeline.frames):,}" if frame else "")
         self._equation.setText(equation_text(frame.model, 3, max_terms=5) if frame else "")
 

@@ -20,7 +20,7 @@ from logreg_gui.ui.widgets.labels import Label
 from logreg_gui.ui.widgets.layouts import column
 from logreg_gui.ui.widgets.number_field import typed_number
 
-_MOST_ROWS = 5.5
+_MOST_ROWS = 5
 
 
 class WeightsTab(Panel):
@@ -50,7 +50,8 @@ class WeightsTab(Panel):
         if self._grid.fill(("Term", "Weight"), len(names), cell):
             self._grid.set_widths((20, 18), stretch=0)
             self.plot.choose(())
-        self._grid.setFixedHeight(self._grid.height_for(min(len(names), _MOST_ROWS)))
+        rows = min(len(names), _MOST_ROWS - bool(standardisation(model.basis)))
+        self._grid.setFixedHeight(self._grid.height_for(rows))
         self._drawn = self.plot.positions()
         scales = list(standardisation(model.basis).items())
         self._note.setVisible(bool(scales))

@@ -12,7 +12,7 @@ from logreg_gui.geometry.extents import span
 from logreg_gui.ui.plots.markers import Marker
 from logreg_gui.ui.plots.sketch import Stroke
 from logreg_gui.ui.plots.step_plot import StepPlot, Track
-from logreg_gui.ui.text import shortened
+from logreg_gui.ui.text import shortened_name
 from logreg_gui.ui.theme import Theme
 
 MOST_CURVES = 7
@@ -46,7 +46,7 @@ class WeightsPlot(StepPlot):
             Track(
                 frame.run,
                 curves.parameter(position),
-                shortened(names[position]),
+                shortened_name(names[position]),
                 Stroke(self.theme.series_colour(index)),
                 float(frame.theta[position]),
             )
@@ -58,7 +58,7 @@ class WeightsPlot(StepPlot):
 
     def value_title(self) -> str:
         frame = self.session.timeline.frame
-        return "scaled weight" if frame and frame.problem.settings.scale else "weight"
+        return "scaled" if frame and frame.problem.settings.scale else "weight"
 
     def value_range(self, values: Floats) -> tuple[float, float]:
         low, high = span(np.clip(values, -1e290, 1e290), 0.05)

@@ -31,6 +31,6 @@ class PlainCells(QStyledItemDelegate):
             return
         column, area = index.column(), option.rect.adjusted(3, 0, -3, 0)
         text = self._cells.cell(index.row(), column)
-        text = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+        text = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideMiddle, area.width())
         painter.setPen(QColor(appearance().theme.ink))
         painter.drawText(area, _LEFT if column in self._cells.text_columns else _RIGHT, text)

@@ -1,12 +1,13 @@
 """A table that asks for the text of only the cells in sight."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, cast
 from unicodedata import east_asian_width
 
 import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QEvent,
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
@@ -30,6 +31,7 @@ _DISPLAY, _EDIT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.EditRole.va
 _ALIGNMENT, _TOOLTIP = Qt.ItemDataRole.TextAlignmentRole.value, Qt.ItemDataRole.ToolTipRole.value
 _LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
+_COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 _MOST_RANGES = 1000
 _MOST_CELLS_COPIED = 200_000
 _ROWS_SAMPLED = 12
@@ -100,6 +102,7 @@ class Grid(QTableView):
         named(self, name, title)
         self.setToolTip("")
         self.setTabKeyNavigation(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setIconSize(QSize(10, 10))
         self.horizontalHeader().setMinimumSectionSize(12)
         self.cells = GridModel()
@@ -186,6 +189,19 @@ class Grid(QTableView):
         self._by_program = False
         if len(rows):
             self.scrollTo(self.cells.index(int(rows[0]), max(self.columnAt(0), 0)))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and self._wants(cast(QKeyEvent, event)):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _wants(self, key: QKeyEvent) -> bool:
+        """The window's one-key shortcuts must not take what is typed into a cell."""
+        if key.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
+            return True
+        typed = key.text().strip() and key.text().isprintable() and not key.modifiers() & _COMMAND
+        return bool(typed) and self.cells.editable(self.currentIndex().column())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

@@ -1,0 +1,35 @@
+"""Choosing the solvers for a race."""
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from logreg_gui.core.settings import ModelSettings
+from logreg_gui.core.solvers.catalogue import SOLVERS
+from logreg_gui.ui.widgets.controls import button, check_box
+from logreg_gui.ui.widgets.labels import Label
+from logreg_gui.ui.widgets.layouts import column, row
+
+_USUAL = ("gd", "momentum", "adam")
+
+
+class RaceDialog(QDialog):
+    def __init__(self, parent: QWidget, model: ModelSettings) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Race Solvers")
+        self._boxes = {
+            name: check_box(f"racer_{name}", kind.title, kind.summary, self._refresh)
+            for name, kind in SOLVERS.items()
+        }
+        for name, box in self._boxes.items():
+            box.setEnabled(SOLVERS[name].supports_l1 or not model.l1)
+            box.setChecked(box.isEnabled() and (name in _USUAL or model.l1 > 0))
+        self._start = button("accept", "Race", "Start them side by side", self.accept)
+        self._start.setDefault(True)
+        buttons = row(None, self._start, button("reject", "Cancel", "Cancel", self.reject))
+        note = Label("All start from the same weights, at their automatic rates.", "muted")
+        self.setLayout(column(*self._boxes.values(), note, buttons, spacing=8, margin=14))
+
+    def solvers(self) -> list[str]:
+        return [name for name, box in self._boxes.items() if box.isChecked()]
+
+    def _refresh(self, _: bool) -> None:
+        self._start.setEnabled(len(self.solvers()) > 1)
