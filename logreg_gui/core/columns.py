@@ -179,14 +179,18 @@ def _default_features(
     # Points placed by hand may well be in line or evenly spaced, and the canvas needs both axes.
     on_canvas = len(others) <= 2 and all(column.levels is None for column in others)
     features, notes = [], []
+    left_out: dict[str, list[str]] = {}
     for column in others:
         reason = None if column.name in categorical else reason_left_out(column)
         if reason and not (on_canvas and _is_coordinate(table, column, len(others))):
-            notes.append(f"Left out “{column.name}”: {reason}.")
+            left_out.setdefault(reason, []).append(column.name)
             continue
         features.append(column.name)
         if reason and len(table) >= FEW_ROWS:
             notes.append(f"Kept “{column.name}” as a coordinate, although {reason}.")
+    for reason, names in left_out.items():
+        why = reason if len(names) == 1 else reason.replace("it ", "each ", 1)
+        notes.append(f"Left out {quoted_list(names)}: {why}.")
     return tuple(features), tuple(notes)
 
 

@@ -3,15 +3,15 @@
 If there are any, the unpenalised cost has no minimum: scaling that boundary up always lowers it.
 """
 
-from typing import Any
-
 import numpy as np
 
+from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats, Mask
 from logreg_gui.core.objective import Objective
 
 _CONTESTED_MARGIN = 5.0
 _ROUNDING = 1e-9
+_LIFTED = 1e-6
 _MOST_CELLS_UNAIDED = 200_000
 
 
@@ -50,22 +50,28 @@ def _null_space(design: Floats) -> Floats:
 
 
 def _can_be_positive(rows: Floats) -> Mask:
-    """Which of rows·d can be above 0 while none is below: max Σt with 0 ≤ t ≤ 1, t ≤ rows·d."""
-    from scipy import sparse
+    """Which of rows·d can be above 0 while none is below. The rows have length 1.
+
+    Each round maximises their sum over a box. Rows that it lifts are then free of their
+    constraint, since a multiple of that direction lifts them again.
+    """
     from scipy.optimize import linprog
 
     distinct, position = np.unique(rows.round(12), axis=0, return_inverse=True)
-    count, width = distinct.shape
-    constraints: Any = sparse.hstack([sparse.csr_array(-distinct), sparse.eye_array(count)])
-    answer = linprog(
-        np.concatenate([np.zeros(width), -np.ones(count)]),
-        A_ub=constraints,
-        b_ub=np.zeros(count),
-        bounds=[(-1e7, 1e7)] * width + [(0, 1)] * count,
-        # The simplex method can take minutes on these. Without an answer, nothing is claimed.
-        method="highs-ipm",
-        options={"maxiter": 2000},
-    )
-    if answer.x is None or not answer.success:
-        return np.zeros(len(rows), dtype=bool)
-    return np.asarray(answer.x[width:] > 0.5)[position]
+    lifted = np.zeros(len(distinct), dtype=bool)
+    while not lifted.all():
+        progress.report()
+        rest = distinct[~lifted]
+        # With a limit, since it cannot be cancelled. Without an answer, no more is claimed.
+        answer = linprog(
+            -rest.sum(axis=0),
+            A_ub=-rest,
+            b_ub=np.zeros(len(rest)),
+            bounds=(-1, 1),
+            method="highs-ds",
+            options={"maxiter": 20 * sum(rest.shape), "primal_feasibility_tolerance": 1e-10},
+        )
+        if answer.x is None or not answer.success or not (rest @ answer.x > _LIFTED).any():
+            break
+        lifted[~lifted] = rest @ answer.x > _LIFTED
+    return np.asarray(lifted[position])

@@ -13,7 +13,7 @@ from logreg_gui.geometry.projection import Kind, Projection
 
 PROBABILITY_RANGE = (-0.12, 1.12)
 SCORE_SAMPLE = 2000
-_CROWDED = 150
+CROWDED = 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +100,6 @@ def sight_of(cloud: Cloud, extent: Extent) -> Sight:
 
 def _spread_out(classes: Floats) -> Floats:
     """Heights of 0 and 1, scattered a little where many points would hide each other."""
-    if len(classes) <= _CROWDED:
+    if len(classes) <= CROWDED:
         return classes
     return classes + np.random.default_rng(0).uniform(-0.06, 0.06, len(classes))

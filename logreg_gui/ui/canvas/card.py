@@ -9,6 +9,7 @@ from logreg_gui.app.session import Session
 from logreg_gui.core.cell_text import counted
 from logreg_gui.geometry.projection import Kind
 from logreg_gui.ui.canvas.canvas import Canvas
+from logreg_gui.ui.canvas.point_painter import rings_help
 from logreg_gui.ui.text import shortened, shortened_name
 from logreg_gui.ui.theme import appearance
 from logreg_gui.ui.widgets.controls import Choice, chip
@@ -112,6 +113,8 @@ class CanvasCard(QFrame):
             remarks[0] += f" and {len(data.test):,} hollow test points"
         if session.workspace.title and not (appearance().presenting or data.test):
             remarks.insert(0, shortened(session.workspace.title, 32))
+        if session.workspace.prepared.table.has_header:
+            remarks.append(f"predicting {shortened(data.coding.label, 20)}")
         if scene.is_slice:
             others = counted(len(data.coding.input_names) - 2, "other input")
             remarks = [
@@ -124,7 +127,7 @@ class CanvasCard(QFrame):
             remarks.append(f"{len(scene.cloud.points):,} shown")
         if scene.sight.density:
             remarks.append("zoom in for single points")
-        elif session.timeline.run and view.mistakes and not scene.is_slice:
+        elif session.timeline.run and view.mistakes and rings_help(scene):
             remarks.append("rings mark mistakes")
         if not session.shows_the_present and session.timeline.run:
             remarks.insert(0, "The data as it was then")

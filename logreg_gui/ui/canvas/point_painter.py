@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtGui import QColor
 
-from logreg_gui.geometry.cloud import Points
+from logreg_gui.geometry.cloud import CROWDED, Points
 from logreg_gui.geometry.density import Density
-from logreg_gui.geometry.projection import class_title
+from logreg_gui.geometry.projection import Kind, class_title
 from logreg_gui.ui.canvas.scene import Scene
 from logreg_gui.ui.plots.markers import Marker, Shape
 from logreg_gui.ui.plots.sketch import Pixels, Sketch, ramp
@@ -45,11 +45,16 @@ def draw_points(sketch: Sketch, scene: Scene) -> None:
             )
 
 
+def rings_help(scene: Scene) -> bool:
+    """In a slice they contradict the line, and in a crowded band they only bury the points."""
+    crowded_band = scene.kind is not Kind.PLANE and len(scene.sight.points) > CROWDED
+    return not (scene.is_slice or crowded_band)
+
+
 def mistakes(scene: Scene) -> Points:
-    """None in a slice, where a point's side of the line does not say whether it is right."""
     points, scored = scene.points, scene.scored
     z = scene.scores(points)
-    if scored is None or z is None or scene.is_slice:
+    if scored is None or z is None or not rings_help(scene):
         return points[:0]
     return points[(z >= scored.frame.model.cut) != (points.classes > 0)]
 

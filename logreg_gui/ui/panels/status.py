@@ -40,10 +40,10 @@ def status_text(session: Session) -> str:
             else "Getting ready…"
         )
     if frame is None:
-        rows = len(session.workspace.prepared.data.train)
+        ready = session.workspace.prepared.has_both_classes
         if trainer.online:
             return "Online: each point that you add updates the model once"
-        return "Ready: press Train" if rows else "Add points of both classes, then press Train"
+        return "Ready: press Train" if ready else "Add points of both classes, then press Train"
     parts = [_state(session, frame), f"cost {brief(frame.cost)}"]
     if len(session.timeline.frames) > 1:
         parts.insert(0, frame.run.name)
