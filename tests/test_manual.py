@@ -85,3 +85,8 @@ def test_links_between_pages_lead_somewhere():
     for page in (DOCS.parent / "README.md", *DOCS.glob("*.md")):
         for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_the_readmes_python_runs(capsys):
+    exec(*examples("../README.md", "python"), {})
+    assert capsys.readouterr().out.startswith("converged")

@@ -94,6 +94,7 @@ class RunsTab(Panel):
             self._grid.show_picked(np.array(current, dtype=np.int64))
         self._remove.setEnabled(timeline.run is not None)
         different = " or ".join(sorted({reason for reason in reasons if reason}))
+        self._note.setVisible(bool(different) or not appearance().presenting)
         self._note.setText(
             f"* Not comparable with the current run: {different}."
             if different

@@ -86,7 +86,7 @@ class StepTab(Panel):
         values = list(columns.values())
 
         def cell(row: int, column: int) -> str:
-            return names[row] if column == 0 else f"{values[column - 1][row] + 0.0:.8g}"
+            return names[row] if column == 0 else _fitting(values[column - 1][row])
 
         if self._update.fill(("Term", *columns), len(names), cell):
             self._update.set_widths(
@@ -140,6 +140,12 @@ class StepTab(Panel):
             places = np.flatnonzero(np.isin(sources, selection))
         if not np.array_equal(places, self._rows.picked_rows()):
             self._rows.show_picked(places)
+
+
+def _fitting(value: float) -> str:
+    """Eight digits, or seven with an exponent where leading zeros would overflow the column."""
+    plain = f"{value + 0.0:.8g}"
+    return plain if len(plain) <= 12 else f"{value:.6e}".replace("e-0", "e-").replace("e+0", "e")
 
 
 def _compact(value: float) -> str:
