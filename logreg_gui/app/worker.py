@@ -1,5 +1,6 @@
 """The thread that steps solvers. It knows nothing of the screen, and only fills a mailbox."""
 
+import atexit
 from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Condition
@@ -43,7 +44,9 @@ class Worker(QThread):
         ]
         with self._condition:
             self._tasks, self._target, self._mailbox = tasks, 0, []
-        if tasks and not self._closing:
+        if tasks and not (self._closing or self.isRunning()):
+            # Qt aborts if a script ends while the thread runs.
+            atexit.register(self.shut_down)
             self.start()
 
     def aim(self, step: int) -> None:
@@ -61,6 +64,7 @@ class Worker(QThread):
             self._closing, self._tasks = True, []
             self._condition.notify()
         self.wait()
+        atexit.unregister(self.shut_down)
 
     def run(self) -> None:
         yield_to_the_window()

@@ -57,8 +57,14 @@ class Objective:
     def costs(self, thetas: Floats) -> Floats:
         """The cost at each row of `thetas`."""
         thetas = np.array(thetas, order="C")
-        losses = partial(kernels.losses, self.design, thetas)
-        out: Floats = over_rows(losses, self.rows, len(thetas) * (self.terms + _EXP_AND_LOG))
+        out = np.empty(len(thetas))
+        # Rows are split as for one θ, so that a cost does not depend on which others come with it.
+        at_once = max(1, 10 * SMALL_WORK // self.work)
+        for first in range(0, len(thetas), at_once):
+            if first:
+                progress.report()
+            losses = partial(kernels.losses, self.design, thetas[first : first + at_once])
+            out[first : first + at_once] = over_rows(losses, self.rows, self.terms + _EXP_AND_LOG)
         kernels.penalise_each(out, self.rows, thetas, self.l2, self.l1)
         return out
 

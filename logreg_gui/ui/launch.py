@@ -67,8 +67,9 @@ def _run(begin: Callable[["MainWindow"], object]) -> None:
         from logreg_gui.ui.window import MainWindow
 
         appearance().choose(str(preferences().value("scheme", "system")), presenting=False)
-        window, loop = MainWindow(), QEventLoop(app)
-        window.closed.connect(loop.quit)
+        # Inside a program whose own loop is running, a nested one leaves that alone.
+        window, loop = MainWindow(), QEventLoop(app) if app.thread().loopLevel() else app
+        window.closed.connect(lambda: loop.exit(0))
         housekeeping.begin(window)
         window.show()
         begin(window)
@@ -76,6 +77,8 @@ def _run(begin: Callable[["MainWindow"], object]) -> None:
         QTimer.singleShot(200, window, lambda: warm_up(window.session.jobs, then=gc.freeze))
         with _closing_on_interrupt(window):
             loop.exec()
+            while window.isVisible() and not window.close():
+                loop.exec()  # someone else ended the loop, and the window is asking about work
 
 
 @contextmanager

@@ -31,8 +31,9 @@ def test_every_step_of_a_thinned_run_equals_the_live_one(solver, rows, monkeypat
     assert (live.step, live.status) == (run.last_step, run.status)
 
 
-def test_slicing_leaves_the_same_records():
-    task, rng = problem(*overlapping()), np.random.default_rng(0)
+@pytest.mark.parametrize("rows", [200, 5000])
+def test_slicing_leaves_the_same_records(rows):
+    task, rng = problem(*overlapping(rows=rows)), np.random.default_rng(0)
     whole = finished(task, solver="sgd", steps=100_001)
     sliced = Leg(task, whole.leg.settings)
     while sliced.status is None:
