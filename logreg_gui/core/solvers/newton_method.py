@@ -89,6 +89,8 @@ class NewtonMethod:
         # With terms that are very alike, rounding stops the progress before that.
         at_the_floor = not settled and last_gain / 4 < gain < noise * noise * 1e4 + 1e-15 * cost
         settled = settled or (at_the_floor and kernels.negligible(move / 20, theta))
+        # Among huge parameters every move looks small, but no optimum is worse than θ = 0.
+        settled = settled and cost <= math.log(2) + 1e-9
         length, cost = backtrack(self.objective, theta, cost, move, gain, gradient)
         stuck = length == 0 or at_the_floor or (settled and curvature.singular)
         if self._is_separable(theta, cost, gain, last_gain, stuck):
