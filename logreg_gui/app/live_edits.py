@@ -65,8 +65,10 @@ class LiveEdits:
     def _wants_a_fresh_start(self, frame: Frame) -> bool:
         """Going on would give another result than the settings promise, such as a preset's."""
         old, document = frame.leg.settings, self._workspace.document
-        if old.only_rows or frame.status is Status.DIVERGED:
-            return frame.status is Status.DIVERGED
+        if frame.status is Status.DIVERGED:
+            return True
+        if old.only_rows:
+            return False
         used_up = frame.status is not None and (old.steps or old.epochs)
         return bool(used_up) or (old != document.solver and plans.asks_for_a_start(old, document))
 

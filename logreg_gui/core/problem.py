@@ -23,6 +23,7 @@ from logreg_gui.core.objective import Objective
 from logreg_gui.core.optimum import Optimum, find_optimum
 from logreg_gui.core.settings import ModelSettings
 from logreg_gui.core.strays import refuse_strays
+from logreg_gui.core.terms import INTERCEPT
 
 
 class Problem:
@@ -44,7 +45,7 @@ class Problem:
 
     @cached_property
     def parameter_names(self) -> tuple[str, ...]:
-        return ("intercept", *self.basis.names)
+        return (INTERCEPT, *self.basis.names)
 
     @cached_property
     def objective(self) -> Objective:

@@ -1,5 +1,7 @@
 """How a model's terms are named and described wherever they leave the program."""
 
+from collections.abc import Callable
+
 from logreg_gui.core.basis import Basis
 from logreg_gui.core.cell_text import unique_names
 from logreg_gui.core.model import Model
@@ -26,9 +28,14 @@ def standardisation(basis: Basis) -> dict[str, tuple[float, float]]:
     }
 
 
+def centred(name: str, mean: float, number: Callable[[float], str], minus: str = "−") -> str:
+    """(name − mean), with a plus where the mean is negative."""
+    return f"({name} {'+' if mean < 0 else minus} {number(abs(mean))})"
+
+
 def definitions(basis: Basis) -> dict[str, str]:
     """What each u(…) stands for, at full precision."""
     return {
-        f"u({name})": f"u({name}) = ({name} {'+' if mean < 0 else '-'} {abs(mean)}) / {deviation}"
+        f"u({name})": f"u({name}) = {centred(name, mean, str, '-')} / {deviation}"
         for name, (mean, deviation) in standardisation(basis).items()
     }

@@ -10,7 +10,7 @@ from logreg_gui.core.dataset import Feature
 from logreg_gui.core.errors import InputError
 from logreg_gui.core.model import Model
 from logreg_gui.core.table import number_text
-from logreg_gui.core.terms import standardisation
+from logreg_gui.core.terms import centred, standardisation
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LATEX_ESCAPES = str.maketrans(
@@ -43,7 +43,7 @@ def equation_text(model: Model, digits: int | None = None, max_terms: int | None
         z += f" + … {counted(hidden, 'more term')}"
     scales = standardisation(model.basis) if max_terms is None else {}
     definitions = [
-        f"u({name}) = ({name} {'+' if mean < 0 else '−'} {number(abs(mean))})/{number(deviation)}"
+        f"u({name}) = {centred(name, mean, number)}/{number(deviation)}"
         for name, (mean, deviation) in scales.items()
     ]
     return f"p = σ({z})" + (f", where {', '.join(definitions)}" if definitions else "")

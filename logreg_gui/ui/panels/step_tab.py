@@ -12,6 +12,7 @@ from logreg_gui.app.timeline import QUICK_WORK
 from logreg_gui.core.arrays import Ints
 from logreg_gui.core.cell_text import counted
 from logreg_gui.core.inspection import Inspection, inspect, row_terms
+from logreg_gui.core.terms import centred
 from logreg_gui.ui.panels.panel import Panel
 from logreg_gui.ui.text import shortened_name
 from logreg_gui.ui.theme import appearance
@@ -142,16 +143,20 @@ class StepTab(Panel):
             self._rows.show_picked(places)
 
 
+def _with_exponent(value: float, decimals: int) -> str:
+    return f"{value:.{decimals}e}".replace("e-0", "e-").replace("e+0", "e")
+
+
 def _fitting(value: float) -> str:
     """Eight digits, or seven with an exponent where leading zeros would overflow the column."""
     plain = f"{value + 0.0:.8g}"
-    return plain if len(plain) <= 12 else f"{value:.6e}".replace("e-0", "e-").replace("e+0", "e")
+    return plain if len(plain) <= 12 else _with_exponent(value, 6)
 
 
 def _compact(value: float) -> str:
     """Six digits in all, so that a row fits the tab."""
     if abs(value) >= 1e6 or 0 < abs(value) < 1e-4:
-        return f"{value:.1e}".replace("e-0", "e-").replace("e+0", "e")
+        return _with_exponent(value, 1)
     whole_digits = len(f"{abs(value):.0f}")
     return f"{value + 0.0:.{0 if value % 1 == 0 else max(6 - whole_digits, 0)}f}"
 
@@ -170,7 +175,7 @@ def _gradient_rule(inspection: Inspection) -> str:
     problem = frame.problem
     terms = zip(problem.basis.names[:3], problem.centre, problem.spread, strict=False)
     scalings = "; ".join(
-        f"({shortened_name(name, 12)} {'+' if mean < 0 else '−'} {abs(mean):.6g}) / {spread:.6g}"
+        f"{centred(shortened_name(name, 12), mean, '{:.6g}'.format)} / {spread:.6g}"
         for name, mean, spread in terms
     )
     more = "; …" if problem.terms > 4 else "."

@@ -11,7 +11,7 @@ from logreg_gui.core.basis import Basis
 from logreg_gui.core.errors import InputError
 from logreg_gui.core.model import Model
 from logreg_gui.core.table import number_text
-from logreg_gui.core.terms import standardisation
+from logreg_gui.core.terms import INTERCEPT, centred, standardisation
 from logreg_gui.ui.panels.panel import Panel
 from logreg_gui.ui.plots.weights_plot import WeightsPlot
 from logreg_gui.ui.text import precise
@@ -42,7 +42,7 @@ class WeightsTab(Panel):
 
     def refresh(self) -> None:
         model, trained = self._model(), self.session.timeline.frame is not None
-        names, values = ("intercept", *model.basis.names), _values(model)
+        names, values = (INTERCEPT, *model.basis.names), _values(model)
 
         def cell(row: int, column: int) -> str:
             return names[row] if column == 0 else precise(values[row]) if trained else "–"
@@ -57,7 +57,7 @@ class WeightsTab(Panel):
         self._note.setVisible(bool(scales))
         self._note.setText(
             "; ".join(
-                f"u({name}) = ({name} {'+' if mean < 0 else '−'} {abs(mean):.8g}) / {spread:.6g}"
+                f"u({name}) = {centred(name, mean, '{:.8g}'.format)} / {spread:.6g}"
                 for name, (mean, spread) in scales[:2]
             )
             + ("; …" if len(scales) > 2 else "")

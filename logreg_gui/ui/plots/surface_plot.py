@@ -9,6 +9,7 @@ from logreg_gui.app.session import Session
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.problem import Problem
 from logreg_gui.core.run import Frame
+from logreg_gui.core.terms import INTERCEPT
 from logreg_gui.core.view import Extent
 from logreg_gui.geometry import extents
 from logreg_gui.geometry.curves import path
@@ -114,7 +115,7 @@ class SurfacePlot(Plot):
             surface, self._map = mapped[0], mapped[1:]
             scaled = ", scaled" if surface.problem.settings.scale else ""
             names = (shortened(surface.problem.parameter_names[i], 20) for i in surface.axes)
-            across, up = (("" if n == "intercept" else "weight of ") + n + scaled for n in names)
+            across, up = (("" if n == INTERCEPT else "weight of ") + n + scaled for n in names)
             self.set_titles(across, up)
             self.set_extent(surface.extent)
         self.redraw()
