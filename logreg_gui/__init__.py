@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from logreg_gui.api import FitResult, InputError, fit, show
+    from logreg_gui.api import FitResult, fit, show
+    from logreg_gui.core.messages import InputError
 
 __all__ = ["FitResult", "InputError", "fit", "show"]
 

@@ -1,5 +1,5 @@
 import sys
 
-from logreg_gui.ui.launch import main
+from logreg_gui.launch import main
 
 sys.exit(main())

@@ -9,14 +9,9 @@ from typing import Any
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.columns import Columns, choose_classes, choose_columns
-from logreg_gui.core.dataset import Coding, Dataset, Feature, Rows
-from logreg_gui.core.encoding import classes_in
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.fit_options import OPTIONS, resolve_options
-from logreg_gui.core.fitting import fit_dataset
-from logreg_gui.core.preparation import Holdout, prepare
-from logreg_gui.core.python_tables import (
+from logreg_gui.core.data.dataset import Coding, Dataset, Feature, Rows
+from logreg_gui.core.data.encoding import classes_in
+from logreg_gui.core.data.from_python import (
     NUMBER_KINDS,
     category_names,
     cell_text,
@@ -26,11 +21,16 @@ from logreg_gui.core.python_tables import (
     table_from,
     with_label,
 )
-from logreg_gui.core.result import Result
-from logreg_gui.core.scoring import Scores, score_table
-from logreg_gui.core.summary import Summary
-from logreg_gui.core.table import Table
-from logreg_gui.files.exports import export_model
+from logreg_gui.core.data.preparation import Holdout, prepare
+from logreg_gui.core.data.roles import Columns, choose_classes, choose_columns
+from logreg_gui.core.data.table import Table
+from logreg_gui.core.evaluation.result import Result
+from logreg_gui.core.evaluation.scoring import Scores, score_table
+from logreg_gui.core.evaluation.summary import Summary
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.solvers.presets import OPTIONS, resolve_options
+from logreg_gui.core.training.runner import fit_dataset
+from logreg_gui.files.exports.weights import export_model
 
 __all__ = ["FitResult", "InputError", "fit", "show"]
 
@@ -129,7 +129,7 @@ def show(
 ) -> None:
     """Opens the window on this data. The arguments are as for `fit`."""
     table, columns, _ = _choose(X, y, features, categorical, positive, negative, fill_missing)
-    from logreg_gui.ui.launch import show_table
+    from logreg_gui.launch import show_table
 
     # The window may outlive this call, and the caller's arrays may change.
     show_table(deepcopy(table), columns)

@@ -9,10 +9,11 @@ from PySide6.QtGui import QAction, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QWidget
 
-from logreg_gui.app.pace import FLAT_OUT
-from logreg_gui.app.prepared import Prepared
+from logreg_gui.app.prepared import PreparedData
+from logreg_gui.app.training.player import FLAT_OUT
+from logreg_gui.core.data.table import points_table
 from logreg_gui.core.document import points_document
-from logreg_gui.core.table import points_table
+from logreg_gui.lessons.host import LessonHost
 
 LEFT, RIGHT, MIDDLE = Qt.LeftButton, Qt.RightButton, Qt.MiddleButton
 
@@ -31,13 +32,14 @@ def wait_until(condition, seconds=120):
 
 def load_points(session, x, y):
     table = points_table(np.reshape(x, (len(y), -1)), y)
-    session.workspace.load(Prepared(points_document(table)), "points")
+    session.editor.load(PreparedData(points_document(table)), "points")
 
 
 class Driver:
     def __init__(self, window):
         self.window, self.session = window, window.session
-        self.canvas = window.workbench.canvas
+        self.lessons = window.findChild(LessonHost) or LessonHost(window)
+        self.canvas = window.train_page.canvas
 
     @property
     def frame(self):
@@ -45,7 +47,7 @@ class Driver:
 
     @property
     def rows(self):
-        return self.session.workspace.prepared.data.train
+        return self.session.editor.prepared.data.train
 
     def find(self, name):
         found = self.window.findChildren(QWidget, name)
@@ -104,7 +106,7 @@ class Driver:
 
     def train(self):
         """Flat out, to the end."""
-        self.session.attention.look(speed=FLAT_OUT)
+        self.session.view_state.update(speed=FLAT_OUT)
         self.press("train")
         self.settle()
 

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from logreg_gui.core.model import log_losses
-from logreg_gui.geometry.projection import Kind
+from logreg_gui.core.model.model import log_losses
+from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.plots.plot import Plot
 from tests.driver import LEFT, MIDDLE, RIGHT, wait_until
 from tests.problems import overlapping
@@ -126,7 +126,7 @@ class Monkey:
     def _train(self):
         self.log.append(("train",))
         for canvas in self._canvases()[:1]:
-            canvas.session.attention.look(speed=0.0)
+            canvas.session.view_state.update(speed=0.0)
             canvas.session.trainer.play()
             wait_until(lambda c=canvas: c.session.at_rest or self.rng.random() < 0.02)
 
@@ -155,7 +155,7 @@ def check_picture(canvas):
     session, scene = canvas.session, canvas.content
     frame = session.timeline.frame
     assert scene.cloud.data is session.shown_data
-    assert session.workspace.settled
+    assert session.editor.settled
     if frame is None:
         assert canvas.boundary_lines() == [] and session.analysis.scored is None
         return
@@ -168,7 +168,7 @@ def check_picture(canvas):
         loss = log_losses(model.scores(train.x), train.y).mean()
         np.testing.assert_allclose(loss, frame.cost, rtol=1e-4, atol=1e-6)
     if (
-        scene.kind is not Kind.SCORE
+        scene.kind is not ProjectionKind.SCORE
         and model.basis.degree <= 3
         and max(map(abs, canvas.extent)) < 1e3
     ):

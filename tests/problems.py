@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from logreg_gui.core.dataset import Coding, Dataset, Feature, Rows
-from logreg_gui.core.fitting import fit_dataset
-from logreg_gui.core.problem import Problem
-from logreg_gui.core.settings import ModelSettings, SolverSettings
+from logreg_gui.core.data.dataset import Coding, Dataset, Feature, Rows
+from logreg_gui.core.model.settings import ModelSettings, SolverSettings
+from logreg_gui.core.problem.problem import Problem
+from logreg_gui.core.training.runner import fit_dataset
 
 
 def rows_of(x, y):

@@ -6,18 +6,17 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from logreg_gui.app.prepared import Prepared
-from logreg_gui.core.columns import Columns
+from logreg_gui.app.prepared import PreparedData
+from logreg_gui.core.data.edits import AddRows, DeleteRows, Revision
+from logreg_gui.core.data.preparation import Holdout
+from logreg_gui.core.data.roles import Columns
 from logreg_gui.core.document import Document
-from logreg_gui.core.edits import AddRows, DeleteRows
-from logreg_gui.core.leg import Leg
-from logreg_gui.core.preparation import Holdout
-from logreg_gui.core.revision import Revision
-from logreg_gui.core.run import Run
-from logreg_gui.core.settings import ModelSettings, SolverSettings
+from logreg_gui.core.model.settings import ModelSettings, SolverSettings
 from logreg_gui.core.solvers.catalogue import SOLVERS
+from logreg_gui.core.training.run import Run
+from logreg_gui.core.training.segment import Segment
 from logreg_gui.core.view import View
-from logreg_gui.files.project import Project
+from logreg_gui.files.project.archive import Project
 from tests.tables import AWKWARD_NAMES, table_of
 
 NUMBER, WORD, EXACT, CODE = AWKWARD_NAMES
@@ -37,26 +36,26 @@ def mixed_table(rng, rows):
 
 
 def stepped(problem, settings, steps, theta=None):
-    leg = Leg(problem, settings, theta)
-    runner = leg.runner(leg.trace.at_or_before(0))
-    while leg.last_step < steps and leg.status is None:
-        leg.add(leg.compute(runner, steps))
-    return leg
+    segment = Segment(problem, settings, theta)
+    runner = segment.runner(segment.trace.at_or_before(0))
+    while segment.last_step < steps and segment.status is None:
+        segment.add(segment.compute(runner, steps))
+    return segment
 
 
 def random_project(seed, solvers=None):
-    """Its first run has legs on two earlier versions of the data."""
+    """Its first run has segments on two earlier versions of the data."""
     rng = np.random.default_rng(seed)
     columns = Columns("y", AWKWARD_NAMES, ("yes",), ("no",), (CODE,), bool(rng.integers(2)))
     holdouts = Holdout(0.2, seed), Holdout(table=mixed_table(rng, 9)), Holdout()
     model = ModelSettings(int(rng.integers(1, 3)), rng.random(), scale=bool(rng.integers(2)))
     revision, solver = Revision(mixed_table(rng, 40)), SolverSettings("momentum", seed=seed)
     document = Document(revision, columns, holdouts[seed % 3], model, solver, rng.uniform(0.1, 0.9))
-    first = Run(1, "x<y 密度", stepped(Prepared(document).problem(model), solver, 5))
+    first = Run(1, "x<y 密度", stepped(PreparedData(document).problem(model), solver, 5))
     added = AddRows(1, {NUMBER: "1.5", WORD: "a", EXACT: "-3", CODE: "2", "y": "no"})
     for edit in (added, DeleteRows(np.array([3, 17]))):
         document = replace(document, revision=document.revision.edited(edit))
-        prepared = Prepared(document)
+        prepared = PreparedData(document)
         problem = prepared.problem(model)
         theta = problem.theta(first.frame(first.last_step).model)
         first.carry_on(stepped(problem, solver, 4, theta))
@@ -81,8 +80,8 @@ def facts(project):
         rows = [(r.x.tobytes(), r.y.tolist(), r.source.tolist()) for r in parts]
         return d.coding, d.notes, rows, d is project.data
 
-    def leg(one):
-        settings = one.problem.settings, one.settings, one.course, one.status
+    def segment(one):
+        settings = one.problem.settings, one.settings, one.plan, one.status
         return data(one.problem.data), settings, one.trace.columns.tobytes()
 
     document, holdout = project.document, project.document.holdout
@@ -92,7 +91,7 @@ def facts(project):
         "settings": [document.model, document.solver, asdict(project.view)],
         "data": project.data and data(project.data),
         "runs": [
-            (r.number, r.name, r.own_start, r.shown, r.starts, [*map(leg, r.legs)])
+            (r.number, r.name, r.own_start, r.shown, r.starts, [*map(segment, r.segments)])
             for r in project.runs
         ],
         "cursor": [project.current and project.runs.index(project.current), project.step],

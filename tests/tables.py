@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from logreg_gui.core.basis import Basis
-from logreg_gui.core.dataset import Coding, Dataset, Feature, Rows
-from logreg_gui.core.model import Model
-from logreg_gui.core.result import Result
-from logreg_gui.core.settings import ModelSettings, SolverSettings
-from logreg_gui.core.status import Status
-from logreg_gui.core.table import Column, Table
+from logreg_gui.core.data.dataset import Coding, Dataset, Feature, Rows
+from logreg_gui.core.data.table import Column, Table
+from logreg_gui.core.evaluation.result import Result
+from logreg_gui.core.model.model import Model
+from logreg_gui.core.model.settings import ModelSettings, SolverSettings
+from logreg_gui.core.model.terms import Basis
+from logreg_gui.core.problem.state import Status
 
 AWKWARD_NAMES = ("=1+1", 'say "hi"\nimport os', "intercept", "密度 {x}_\\ %'")
 

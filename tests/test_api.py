@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 import logreg_gui
 from logreg_gui import InputError, fit
-from logreg_gui.core.columns import Columns
+from logreg_gui.core.data.roles import Columns
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(200, 2)) * [1, 30] + [0, 100]
@@ -130,7 +130,7 @@ def test_a_misspelt_option_is_refused():
 def test_show_hands_the_window_a_table_of_its_own(monkeypatch):
     shown = []
     launch = SimpleNamespace(show_table=lambda *arguments: shown.extend(arguments))
-    monkeypatch.setitem(sys.modules, "logreg_gui.ui.launch", launch)
+    monkeypatch.setitem(sys.modules, "logreg_gui.launch", launch)
     logreg_gui.show(X, Y)
     table, columns = shown
     assert columns == Columns("y", ("x1", "x2"), ("1",), ("0",))

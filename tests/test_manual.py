@@ -14,9 +14,9 @@ import pytest
 
 import logreg_gui
 from logreg_gui.cli import fit, main, predict
-from logreg_gui.core.scoring import score_row
+from logreg_gui.core.evaluation.scoring import score_row
 from logreg_gui.core.solvers.catalogue import SOLVERS
-from logreg_gui.files.model_json import model_from_json
+from logreg_gui.files.exports.model_json import model_from_json
 from tests.problems import overlapping
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -75,7 +75,7 @@ def test_the_example_solver_and_view_work(ui, monkeypatch):
     cautious, best = logreg_gui.fit(x, y, solver="cautious"), logreg_gui.fit(x, y)
     assert cautious.weights == pytest.approx(best.weights, rel=1e-5)
     view = names["ZerosTab"](ui.session)
-    ui.window.workbench.layout().addWidget(view)
+    ui.window.train_page.layout().addWidget(view)
     ui.load(x, y)
     ui.train()
     assert view.label.text() == "0 weights are 0"

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, Signal
 
 from logreg_gui.app.jobs import Jobs
-from logreg_gui.app.timeline import Timeline
-from logreg_gui.app.trainer import Trainer
+from logreg_gui.app.training.timeline import Timeline
+from logreg_gui.app.training.trainer import Trainer
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.diagnosis import diagnose
-from logreg_gui.core.diagnosis.advice import Advice
-from logreg_gui.core.leg import Leg
-from logreg_gui.core.metrics import Confusion, confusion
-from logreg_gui.core.optimum import Optimum
-from logreg_gui.core.problem import Problem
-from logreg_gui.core.run import Frame
+from logreg_gui.core.evaluation.metrics import Confusion, confusion
+from logreg_gui.core.problem.optimum import Optimum
+from logreg_gui.core.problem.problem import Problem
+from logreg_gui.core.training.advice import diagnose
+from logreg_gui.core.training.advice.advice import Advice
+from logreg_gui.core.training.run import Frame
+from logreg_gui.core.training.segment import Segment
 
 _QUICK_CELLS = 300_000
 _STEPS_TO_SETTLE = 128
@@ -23,7 +23,7 @@ _SECONDS_BETWEEN_SCORINGS = 0.2
 
 
 @dataclass(frozen=True, eq=False)
-class Scored:
+class FrameScores:
     frame: Frame
     z: Floats
     confusion: Confusion
@@ -31,13 +31,13 @@ class Scored:
     test_confusion: Confusion | None
 
 
-def score(frame: Frame) -> Scored:
+def score(frame: Frame) -> FrameScores:
     model, train, test = frame.model, frame.data.train, frame.data.test
     z = model.scores(train.x)
     if not test:
-        return Scored(frame, z, confusion(z, train.y, model.cut), None, None)
+        return FrameScores(frame, z, confusion(z, train.y, model.cut), None, None)
     test_z = model.scores(test.x)
-    return Scored(
+    return FrameScores(
         frame, z, confusion(z, train.y, model.cut), test_z, confusion(test_z, test.y, model.cut)
     )
 
@@ -57,14 +57,14 @@ class Analysis(QObject):
     def __init__(self, jobs: Jobs, timeline: Timeline, trainer: Trainer) -> None:
         super().__init__()
         self._jobs, self._timeline, self._trainer = jobs, timeline, trainer
-        self.scored: Scored | None = None
+        self.scored: FrameScores | None = None
         self.optimum: Optimum | None = None
         """For the problem of the frame in sight."""
         self.advice: Advice | None = None
         """About the current run's last step."""
         self._problem: Problem | None = None
         self._next_scoring = 0.0
-        self._diagnosed: tuple[Leg, int, object] | None = None
+        self._diagnosed: tuple[Segment, int, object] | None = None
         timeline.frameChanged.connect(self._follow_frame)
         timeline.frameChanged.connect(self._follow_run)
         timeline.runsChanged.connect(self._follow_run)
@@ -81,7 +81,7 @@ class Analysis(QObject):
             if problem and not self.optimum:
                 self._jobs.start("optimum", lambda: problem.optimum, self._take_optimum)
             self.optimumChanged.emit()
-        if self.scored and not (frame and frame.leg is self.scored.frame.leg):
+        if self.scored and not (frame and frame.segment is self.scored.frame.segment):
             self._jobs.cancel("scores")
             self._take_scores(None)
         now = time.monotonic()
@@ -94,19 +94,19 @@ class Analysis(QObject):
                 lambda: score(frame),
                 self._take_scores,
                 inline=is_quick(frame),
-                patient=True,
+                queued=True,
             )
 
     def _follow_run(self) -> None:
         run, trainer = self._timeline.run, self._trainer
-        subject: tuple[Leg, int, object] | None = None
-        if run and not trainer.preparing and not run.leg.settings.only_rows:
-            steps = run.leg.last_step
+        subject: tuple[Segment, int, object] | None = None
+        if run and not trainer.preparing and not run.segment.settings.only_rows:
+            steps = run.segment.last_step
             if not trainer.player.training:
-                subject = (run.leg, steps, run.status) if steps or run.status else None
-            elif steps >= _STEPS_TO_SETTLE and run.leg.settings.rate and not run.status:
+                subject = (run.segment, steps, run.status) if steps or run.status else None
+            elif steps >= _STEPS_TO_SETTLE and run.segment.settings.rate and not run.status:
                 # A rate that is far too high need not wait for the end to be named.
-                subject = run.leg, steps.bit_length(), "training"
+                subject = run.segment, steps.bit_length(), "training"
         if subject == self._diagnosed:
             return
         before, self._diagnosed = self._diagnosed, subject
@@ -117,7 +117,7 @@ class Analysis(QObject):
             last = run.recorded_frame(run.last_step)
             self._jobs.start("advice", lambda: diagnose(last), self._take_advice)
 
-    def _take_scores(self, scored: Scored | None) -> None:
+    def _take_scores(self, scored: FrameScores | None) -> None:
         self.scored = scored
         self.scoredChanged.emit()
 

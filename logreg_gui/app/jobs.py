@@ -1,5 +1,7 @@
 """Work that would stall the window, done on other threads and delivered on the window's."""
 
+import os
+import sys
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -7,9 +9,9 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from logreg_gui.app.priority import yield_to_the_window
 from logreg_gui.core import progress
-from logreg_gui.core.errors import Cancelled, InputError
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.progress import Cancelled
 
 Value = TypeVar("Value")
 
@@ -46,7 +48,7 @@ class Jobs(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self._pool = ThreadPoolExecutor(4, "job", initializer=yield_to_the_window)
+        self._pool = ThreadPoolExecutor(4, "job", initializer=lower_priority)
         self._running: dict[Hashable, Job] = {}
         self._closed = False
         # Polled, so that no other thread ever touches a Qt object.
@@ -71,17 +73,17 @@ class Jobs(QObject):
         *,
         failed: Callable[[InputError], object] | None = None,
         inline: bool = False,
-        patient: bool = False,
+        queued: bool = False,
         label: str | None = None,
     ) -> None:
-        """Replaces the key's job, or with `patient` follows it, so that a stream gets results.
+        """Replaces the key's job, or with `queued` follows it, so that a stream gets results.
 
         `inline` is for work too small to be worth a thread. A `label` shows progress and Cancel.
         """
         if self._closed:
             return
         job = Job(work, done, failed or (lambda error: self.failed.emit(str(error))), label)
-        if patient and not inline and key in self._running:
+        if queued and not inline and key in self._running:
             self._running[key].successor = job
             return
         self.cancel(key)
@@ -132,3 +134,9 @@ def _finish(job: Job, result: Callable[[], Any]) -> None:
         raise
     else:
         job.done(value)
+
+
+def lower_priority() -> None:
+    """For the calling thread and those that it starts. Other systems favour a window unasked."""
+    if sys.platform == "linux":
+        os.nice(10)

@@ -4,15 +4,15 @@ from threading import Lock
 
 import numpy as np
 
-from logreg_gui.core.dataset import Coding, Dataset, Feature, Rows
+from logreg_gui.core.data.dataset import Coding, Dataset, Feature, Rows
+from logreg_gui.core.data.preparation import prepare
 from logreg_gui.core.document import Document
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.preparation import prepare
-from logreg_gui.core.problem import Problem
-from logreg_gui.core.settings import ModelSettings
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.settings import ModelSettings
+from logreg_gui.core.problem.problem import Problem
 
 
-class Prepared:
+class PreparedData:
     """Takes time in proportion to the data. Safe on any thread."""
 
     def __init__(self, document: Document) -> None:

@@ -9,8 +9,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from logreg_gui.cli.terminal import tell
-from logreg_gui.core.errors import InputError
+from logreg_gui.cli.terminal import print_notes
+from logreg_gui.core.messages import InputError
 
 _COMMANDS = {
     "fit": "train a model on a table",
@@ -27,18 +27,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except InputError as error:
-        tell(f"logreg: {error}")
+        print_notes(f"logreg: {error}")
         return 1
     except MemoryError:
-        tell("logreg: There is not enough memory. Use fewer rows or terms.")
+        print_notes("logreg: There is not enough memory. Use fewer rows or terms.")
         return 1
     except KeyboardInterrupt:
-        tell("logreg: Interrupted.")
+        print_notes("logreg: Interrupted.")
         return 130
     except OSError as error:
         # Files report their own faults, so this is standard output: full, or closed by `head`.
         if not isinstance(error, BrokenPipeError):
-            tell(f"logreg: {error}.")
+            print_notes(f"logreg: {error}.")
         # Python would fail again when it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

@@ -7,21 +7,19 @@ from dataclasses import replace
 
 from logreg_gui.cli.fit_report import fit_report
 from logreg_gui.cli.reading_options import add_reading_options, reading_options
-from logreg_gui.cli.terminal import showing_progress, tell
-from logreg_gui.core.columns import ChoiceNeeded, choose_columns
-from logreg_gui.core.dataset import Dataset
-from logreg_gui.core.endings import describe_ending
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.fit_options import OPTIONS, resolve_options
-from logreg_gui.core.fitting import fit_dataset
-from logreg_gui.core.preparation import Holdout, prepare
-from logreg_gui.core.presets import PRESETS
-from logreg_gui.core.settings import SCHEDULES, STARTS, check_threshold
+from logreg_gui.cli.terminal import print_notes, showing_progress
+from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.core.data.preparation import Holdout, prepare
+from logreg_gui.core.data.roles import ChoiceNeeded, choose_columns
+from logreg_gui.core.evaluation.summary import Summary
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.settings import SCHEDULES, STARTS, check_threshold
+from logreg_gui.core.problem.state import Status, describe_ending
 from logreg_gui.core.solvers.catalogue import SOLVERS
-from logreg_gui.core.status import Status
-from logreg_gui.core.summary import Summary
+from logreg_gui.core.solvers.presets import OPTIONS, PRESETS, resolve_options
+from logreg_gui.core.training.runner import fit_dataset
 from logreg_gui.files.atomic import refuse_to_replace
-from logreg_gui.files.exports import check_export_path, export_model
+from logreg_gui.files.exports.weights import check_export_path, export_model
 from logreg_gui.files.reading import read_table
 
 
@@ -82,11 +80,11 @@ def run(arguments: Namespace) -> None:
     with showing_progress("Reading"):
         data, data_notes = _read_dataset(arguments, solver_settings.seed)
     notes = option_notes + data_notes
-    tell(*notes, *data.notes)
+    print_notes(*notes, *data.notes)
     with showing_progress("Training"):
         result = fit_dataset(data, model_settings, solver_settings, arguments.threshold)
     if result.status is not Status.CONVERGED:
-        tell(f"{describe_ending(result.status, result.steps)} (status {result.status}).")
+        print_notes(f"{describe_ending(result.status, result.steps)} (status {result.status}).")
     summary = Summary(result, notes)
     with showing_progress("Evaluating"):
         text = json.dumps(summary.to_json(), indent=2) if arguments.json else fit_report(summary)

@@ -2,11 +2,11 @@
 
 import unicodedata
 
-from logreg_gui.core.cell_text import counted
-from logreg_gui.core.endings import describe_ending
-from logreg_gui.core.metrics import Confusion
-from logreg_gui.core.summary import Summary
-from logreg_gui.core.terms import INTERCEPT, definitions
+from logreg_gui.core.data.cells import counted
+from logreg_gui.core.evaluation.metrics import Confusion
+from logreg_gui.core.evaluation.summary import Summary
+from logreg_gui.core.model.terms import INTERCEPT, definitions
+from logreg_gui.core.problem.state import describe_ending
 
 
 def fit_report(summary: Summary) -> str:

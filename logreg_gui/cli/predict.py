@@ -4,10 +4,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from logreg_gui.cli.reading_options import add_reading_options, reading_options
-from logreg_gui.cli.terminal import showing_progress, tell
+from logreg_gui.cli.terminal import print_notes, showing_progress
 from logreg_gui.files.atomic import refuse_to_replace
-from logreg_gui.files.model_json import load_model
-from logreg_gui.files.scored import score_file
+from logreg_gui.files.exports.model_json import load_model
+from logreg_gui.files.exports.scored import score_file
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,4 +23,4 @@ def run(arguments: Namespace) -> None:
     model, target = load_model(arguments.model), arguments.output or sys.stdout.buffer
     with showing_progress("Scoring"):
         notes = score_file(model, arguments.file, target, reading_options(arguments))
-    tell(*notes)
+    print_notes(*notes)

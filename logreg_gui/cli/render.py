@@ -8,22 +8,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from logreg_gui.cli.terminal import showing_progress, tell
-from logreg_gui.core.errors import InputError
+from logreg_gui.cli.terminal import print_notes, showing_progress
+from logreg_gui.core.messages import InputError
 from logreg_gui.files.atomic import refuse_to_replace
-from logreg_gui.ui.pictures.request import (
+from logreg_gui.ui.export.request import (
     FORMATS,
     PLOTS,
     SCREEN_DPI,
     SHARP_DPI,
-    Request,
+    PictureRequest,
     format_of,
     usual_size,
 )
 from logreg_gui.ui.system_libraries import missing_libraries
 
 if TYPE_CHECKING:
-    from logreg_gui.app.timeline import Timeline
+    from logreg_gui.app.training.timeline import Timeline
 
 _SWITCHES = {
     "shading": "the probability as colour",
@@ -73,15 +73,15 @@ def run(arguments: Namespace) -> None:
     if problem := missing_libraries():
         raise InputError(problem)
 
-    from logreg_gui.app.projects import restore
-    from logreg_gui.files.project import load_project
-    from logreg_gui.ui.pictures.headless import hidden_session, render
-    from logreg_gui.ui.pictures.snapshot import Snapshot
+    from logreg_gui.app.storage.projects import restore
+    from logreg_gui.files.project.archive import load_project
+    from logreg_gui.ui.export.headless import hidden_session, render
+    from logreg_gui.ui.export.renderer import Snapshot
 
     with hidden_session() as session, showing_progress("Drawing"):
         restore(session, load_project(arguments.project))
         switches = {name: getattr(arguments, name) for name in _SWITCHES}
-        session.attention.look(**{name: on for name, on in switches.items() if on is not None})
+        session.view_state.update(**{name: on for name, on in switches.items() if on is not None})
         if arguments.runs:
             _show_runs(session.timeline, arguments.runs)
         snapshot = Snapshot.of(session)
@@ -91,7 +91,7 @@ def run(arguments: Namespace) -> None:
         render(session.jobs, snapshot, request, arguments.output)
 
 
-def _request(arguments: Namespace, suffix: str) -> Request:
+def _request(arguments: Namespace, suffix: str) -> PictureRequest:
     plots = arguments.plot or _USUAL_PLOTS.get(suffix, ("canvas",))
     # A size alone gives exactly those pixels.
     dpi = SHARP_DPI if suffix == ".png" and not arguments.size else SCREEN_DPI
@@ -100,8 +100,8 @@ def _request(arguments: Namespace, suffix: str) -> Request:
         if (value := getattr(arguments, name)) is not None and suffix in formats:
             options[name] = value
         elif value is not None:
-            tell(f"--{name} has no effect on a {suffix} file.")
-    return Request(plots, caption=not arguments.no_caption, **options)
+            print_notes(f"--{name} has no effect on a {suffix} file.")
+    return PictureRequest(plots, caption=not arguments.no_caption, **options)
 
 
 def _show_runs(timeline: "Timeline", numbers: list[int]) -> None:

@@ -10,7 +10,7 @@ from logreg_gui.core import progress
 _SECONDS_BETWEEN_UPDATES = 0.25
 
 
-def tell(*sentences: str) -> None:
+def print_notes(*sentences: str) -> None:
     for sentence in sentences:
         print(sentence, file=sys.stderr)
 

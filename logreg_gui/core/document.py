@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from logreg_gui.core.columns import Columns
-from logreg_gui.core.preparation import Holdout
-from logreg_gui.core.revision import Revision
-from logreg_gui.core.settings import ModelSettings, SolverSettings
-from logreg_gui.core.table import Table, points_table
+from logreg_gui.core.data.edits import Revision
+from logreg_gui.core.data.preparation import Holdout
+from logreg_gui.core.data.roles import Columns
+from logreg_gui.core.data.table import Table, points_table
+from logreg_gui.core.model.settings import ModelSettings, SolverSettings
 
 
 @dataclass(frozen=True)

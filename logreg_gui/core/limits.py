@@ -1,6 +1,6 @@
 """The largest inputs that are accepted, checked before the memory is taken."""
 
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.messages import InputError
 
 MAX_ROWS = 10_000_000
 MAX_TERMS = 2_000

@@ -23,3 +23,7 @@ def listening(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+class Cancelled(Exception):
+    """The user no longer wants the result."""

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.messages import InputError
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.messages import InputError
 
 Value = TypeVar("Value")
 

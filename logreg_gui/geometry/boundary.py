@@ -5,15 +5,15 @@ from collections.abc import Callable
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.model import Model
+from logreg_gui.core.model.model import Model
 from logreg_gui.core.view import Extent
-from logreg_gui.geometry.plane import Scores
+from logreg_gui.geometry.plane import PlaneScores
 
 _CELLS = 110
 _CLOSE_ENOUGH = 1e-11
 
 
-def boundary(scores: Scores, cut: float, extent: Extent) -> list[Floats]:
+def boundary(scores: PlaneScores, cut: float, extent: Extent) -> list[Floats]:
     """Polylines inside `extent`; none where the model has no boundary there."""
     left, right, bottom, top = extent
     if scores.plane.basis.degree == 1:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints, Mask
-from logreg_gui.core.dataset import Dataset
+from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.view import Extent
 from logreg_gui.geometry.density import MOST_POINTS, Density, density, inside
 from logreg_gui.geometry.extents import around, span
-from logreg_gui.geometry.projection import Kind, Projection
+from logreg_gui.geometry.projection import Projection, ProjectionKind
 
 PROBABILITY_RANGE = (-0.12, 1.12)
 SCORE_SAMPLE = 2000
@@ -42,7 +42,7 @@ class Points:
 
 
 @dataclass(frozen=True, eq=False)
-class Cloud:
+class PointCloud:
     data: Dataset
     projection: Projection
     points: Points
@@ -59,15 +59,15 @@ class Cloud:
 
 
 @dataclass(frozen=True, eq=False)
-class Sight:
+class VisiblePoints:
     """The part of a cloud that is in view: single points, or else their density."""
 
-    cloud: Cloud
+    cloud: PointCloud
     points: Points
     density: Density | None = None
 
 
-def cloud_of(data: Dataset, projection: Projection, test_is_separate: bool) -> Cloud:
+def cloud_of(data: Dataset, projection: Projection, test_is_separate: bool) -> PointCloud:
     parts = [data.train, data.test] if data.test else [data.train]
     classes = np.concatenate([part.y for part in parts])
     source = np.concatenate([part.source for part in parts])
@@ -76,26 +76,28 @@ def cloud_of(data: Dataset, projection: Projection, test_is_separate: bool) -> C
     index = np.arange(len(classes))
     on_axes = [np.concatenate([part.x[:, axis] for part in parts]) for axis in projection.axes]
     across = on_axes[0] if on_axes else np.zeros(len(classes))
-    up = on_axes[1] if projection.kind is Kind.PLANE else _spread_out(classes)
+    up = on_axes[1] if projection.kind is ProjectionKind.PLANE else _spread_out(classes)
     points = Points(across, up, classes, index, source)
     bounds = (
-        around(across, up) if projection.kind is Kind.PLANE else (*span(across), *PROBABILITY_RANGE)
+        around(across, up)
+        if projection.kind is ProjectionKind.PLANE
+        else (*span(across), *PROBABILITY_RANGE)
     )
-    if projection.kind is Kind.SCORE and len(points) > SCORE_SAMPLE:
+    if projection.kind is ProjectionKind.SCORE and len(points) > SCORE_SAMPLE:
         points = points[np.sort(np.random.default_rng(0).choice(len(points), SCORE_SAMPLE, False))]
     is_slice = len(data.train) > 0 and data.train.x.shape[1] > len(projection.axes) > 0
     anchor = data.train.x.mean(axis=0) if is_slice else np.zeros(data.train.x.shape[1])
-    return Cloud(data, projection, points, bounds, anchor)
+    return PointCloud(data, projection, points, bounds, anchor)
 
 
-def sight_of(cloud: Cloud, extent: Extent) -> Sight:
+def visible_points(cloud: PointCloud, extent: Extent) -> VisiblePoints:
     points = cloud.points
     if len(points) <= MOST_POINTS:
-        return Sight(cloud, points)
+        return VisiblePoints(cloud, points)
     rows = inside(points.x, points.y, extent)
     if len(rows) <= MOST_POINTS:
-        return Sight(cloud, points[rows])
-    return Sight(cloud, points[:0], density(points.x, points.y, points.classes, extent))
+        return VisiblePoints(cloud, points[rows])
+    return VisiblePoints(cloud, points[:0], density(points.x, points.y, points.classes, extent))
 
 
 def _spread_out(classes: Floats) -> Floats:

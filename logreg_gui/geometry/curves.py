@@ -5,29 +5,28 @@ from collections.abc import Callable
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.leg import Leg
-from logreg_gui.core.run import Run
-from logreg_gui.core.state import COST, STEP, THETA
-from logreg_gui.geometry.decimation import envelope
+from logreg_gui.core.problem.state import COST, STEP, THETA
+from logreg_gui.core.training.run import Run
+from logreg_gui.core.training.segment import Segment
 
-Series = Callable[[Leg], Floats]
-"""A value for each record of a leg."""
+Series = Callable[[Segment], Floats]
+"""A value for each record of a segment."""
 
 _BINS = 500
 _SHARES = np.linspace(0, 1, _BINS)
 
 
-def costs(leg: Leg) -> Floats:
-    return leg.trace.columns[COST, :]
+def costs(segment: Segment) -> Floats:
+    return segment.trace.columns[COST, :]
 
 
-def held_out_costs(leg: Leg) -> Floats:
-    return leg.trace.columns[-1, :]
+def held_out_costs(segment: Segment) -> Floats:
+    return segment.trace.columns[-1, :]
 
 
 def parameter(position: int) -> Series:
     """In the solver's coordinates."""
-    return lambda leg: leg.trace.columns[THETA + position]
+    return lambda segment: segment.trace.columns[THETA + position]
 
 
 def curve(run: Run, series: Series, log_steps: bool = False) -> tuple[Floats, Floats]:
@@ -35,22 +34,22 @@ def curve(run: Run, series: Series, log_steps: bool = False) -> tuple[Floats, Fl
     last = max(run.last_step, 1)
     edges = last**_SHARES if log_steps else last * _SHARES
     pieces = []
-    for start, leg in zip(run.starts, run.legs, strict=True):
-        steps, values = envelope(leg.trace.columns[STEP], series(leg), edges - start)
+    for start, segment in zip(run.starts, run.segments, strict=True):
+        steps, values = envelope(segment.trace.columns[STEP], series(segment), edges - start)
         pieces.append((steps + start, values))
     return np.concatenate([p[0] for p in pieces]), np.concatenate([p[1] for p in pieces])
 
 
 def epoch_knots(run: Run) -> tuple[Floats, Floats]:
-    """The steps at which legs meet and the epochs there, to interpolate between."""
-    lengths = [leg.last_step / leg.solver.steps_per_epoch for leg in run.legs]
-    first = run.first_step / run.legs[0].solver.steps_per_epoch
+    """The steps at which segments meet and the epochs there, to interpolate between."""
+    lengths = [segment.last_step / segment.solver.steps_per_epoch for segment in run.segments]
+    first = run.first_step / run.segments[0].solver.steps_per_epoch
     return np.array([*run.starts, run.last_step], dtype=float), np.cumsum([first, *lengths])
 
 
-def path(leg: Leg, positions: tuple[int, int], until: float = np.inf) -> Floats:
+def path(segment: Segment, positions: tuple[int, int], until: float = np.inf) -> Floats:
     """Two parameters at up to about a thousand records, the early ones most densely."""
-    columns = leg.trace.columns
+    columns = segment.trace.columns
     count = int(np.searchsorted(columns[STEP], until, side="right"))
     picks = np.arange(min(count, 2 * _BINS))
     if count > 2 * _BINS:
@@ -58,3 +57,17 @@ def path(leg: Leg, positions: tuple[int, int], until: float = np.inf) -> Floats:
             [picks[:_BINS], (_BINS * ((count - 1) / _BINS) ** _SHARES).round()]
         ).astype(int)
     return np.column_stack([columns[THETA + position, picks] for position in positions])
+
+
+def envelope(x: Floats, y: Floats, edges: Floats) -> tuple[Floats, Floats]:
+    """The lowest and highest y between neighbouring `edges`, and both ends. `x` ascends."""
+    if len(x) <= 2 * len(edges):
+        return x, y
+    firsts = np.concatenate([[0, 1], x.searchsorted(edges[(edges > x[1]) & (edges <= x[-1])])])
+    firsts = firsts[np.diff(firsts, prepend=-1) > 0]
+    lasts = np.append(firsts[1:], len(x)) - 1
+    low, high = np.minimum.reduceat(y, firsts), np.maximum.reduceat(y, firsts)
+    falling = y[lasts] < y[firsts]
+    xs = np.column_stack([x[firsts], x[lasts]]).ravel()
+    ys = np.column_stack([np.where(falling, high, low), np.where(falling, low, high)]).ravel()
+    return np.concatenate([x[:1], xs, x[-1:]]), np.concatenate([y[:1], ys, y[-1:]])

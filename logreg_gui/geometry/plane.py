@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.basis import Basis
-from logreg_gui.core.model import Model
+from logreg_gui.core.model.model import Model
+from logreg_gui.core.model.terms import Basis
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +30,13 @@ class Plane:
         with np.errstate(over="ignore", invalid="ignore"):
             return np.array(places), np.array([factors[list(t)].prod() for t in self.basis.terms])
 
-    def scores(self, model: Model) -> "Scores":
+    def scores(self, model: Model) -> "PlaneScores":
         places, others = self._layout
         size = self.basis.degree + 1
         with np.errstate(over="ignore", invalid="ignore"):
             coefficients = np.bincount(places, model.weights * others, size * size)
             coefficients[0] += model.intercept
-        return Scores(self, coefficients.reshape(size, size).astype(float))
+        return PlaneScores(self, coefficients.reshape(size, size).astype(float))
 
     def powers(self, axis: int, values: Floats) -> Floats:
         basis, position = self.basis, self.axes[axis]
@@ -46,7 +46,7 @@ class Plane:
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
+class PlaneScores:
     """z on a plane, as a polynomial in two variables whatever the number of terms."""
 
     plane: Plane

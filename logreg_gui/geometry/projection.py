@@ -5,11 +5,11 @@ from enum import Enum
 
 import numpy as np
 
-from logreg_gui.core.dataset import Coding, Dataset, Rows
+from logreg_gui.core.data.dataset import Coding, Dataset, Rows
 from logreg_gui.core.view import View
 
 
-class Kind(Enum):
+class ProjectionKind(Enum):
     CURVE = "one input across and the probability up"
     PLANE = "two inputs; with more, a slice"
     SCORE = "the model's score across and the probability up"
@@ -17,7 +17,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Projection:
-    kind: Kind
+    kind: ProjectionKind
     axes: tuple[int, ...]
     """The inputs on the axes, by position."""
     titles: tuple[str, str]
@@ -27,14 +27,14 @@ def projection_for(data: Dataset, view: View) -> Projection:
     coding, names = data.coding, data.coding.input_names
     chance = f"probability of {class_title(coding, 1)}"
     if len(names) == 1:
-        return Projection(Kind.CURVE, (0,), (names[0], chance))
+        return Projection(ProjectionKind.CURVE, (0,), (names[0], chance))
     if not names or (view.along_score and len(names) > 2):
-        return Projection(Kind.SCORE, (), ("score z", chance))
+        return Projection(ProjectionKind.SCORE, (), ("score z", chance))
     if view.axes and set(view.axes) <= set(names) and len(set(view.axes)) == 2:
         across, up = (names.index(name) for name in view.axes)
     else:
         across, up = _telling_inputs(data.train) if len(names) > 2 else (0, 1)
-    return Projection(Kind.PLANE, (across, up), (names[across], names[up]))
+    return Projection(ProjectionKind.PLANE, (across, up), (names[across], names[up]))
 
 
 def _telling_inputs(rows: Rows) -> list[int]:

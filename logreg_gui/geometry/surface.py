@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.problem import Problem
+from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.view import Extent
 from logreg_gui.geometry.boundary import contours
 

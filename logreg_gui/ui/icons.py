@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction, QIcon, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from logreg_gui.bundled import resource
-from logreg_gui.ui.plots.markers import Marker, Shape, sprite
+from logreg_gui.ui.markers import Marker, Shape, sprite
 from logreg_gui.ui.theme import Theme, appearance
 
 _NAME = "iconName"

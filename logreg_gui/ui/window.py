@@ -1,5 +1,6 @@
 """The main window. It puts the parts together, and owns opening by drop and closing."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
@@ -8,26 +9,21 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QToolButton
 
 from logreg_gui.app.session import Session
 from logreg_gui.ui.canvas.toolbar import CanvasToolBar
-from logreg_gui.ui.collector import collect_on_this_thread
-from logreg_gui.ui.desk import Desk
-from logreg_gui.ui.flows.opening import Opener
-from logreg_gui.ui.flows.saving import Saver
+from logreg_gui.ui.commands.context import CommandContext
+from logreg_gui.ui.commands.data import DataMenu
+from logreg_gui.ui.commands.edit import EditMenu
+from logreg_gui.ui.commands.file import FileMenu
+from logreg_gui.ui.commands.help import HelpMenu
+from logreg_gui.ui.commands.opening import Opener
+from logreg_gui.ui.commands.saving import Saver
+from logreg_gui.ui.commands.train import TrainMenu
+from logreg_gui.ui.commands.view import ViewMenu
+from logreg_gui.ui.garbage_collection import collect_on_this_thread
 from logreg_gui.ui.icons import app_icon, recolour
-from logreg_gui.ui.lessons.classroom import Classroom
-from logreg_gui.ui.menus.data_menu import DataMenu
-from logreg_gui.ui.menus.edit_menu import EditMenu
-from logreg_gui.ui.menus.file_menu import FileMenu
-from logreg_gui.ui.menus.help_menu import HelpMenu
-from logreg_gui.ui.menus.learn_menu import LearnMenu
-from logreg_gui.ui.menus.picture_actions import add_picture_actions
-from logreg_gui.ui.menus.train_menu import TrainMenu
-from logreg_gui.ui.menus.view_menu import ViewMenu
-from logreg_gui.ui.panels.job_progress import JobProgress
-from logreg_gui.ui.panels.status import StatusLabel
+from logreg_gui.ui.panels.status_bar import JobProgress, StatusLabel
 from logreg_gui.ui.theme import appearance
-from logreg_gui.ui.widgets.controls import button
-from logreg_gui.ui.widgets.labels import LiveLabel
-from logreg_gui.ui.workbench import Workbench
+from logreg_gui.ui.train_page import TrainPage
+from logreg_gui.ui.widgets.controls import LiveLabel, button
 
 _OFFERS = (
     ("open", "Open a file…"),
@@ -42,6 +38,8 @@ _KNOWN_BY_THEIR_ICONS = ("undo_button", "redo_button", "fit_button")
 
 class MainWindow(QMainWindow):
     closed = Signal()
+    workNeeded = Signal()
+    """The user opens a file or closes the window, so a page that hides their work must go."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -49,30 +47,30 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(app_icon())
         collect_on_this_thread()
         self.session = Session()
-        self.workbench = Workbench(self.session)
-        self.desk = Desk(self, self.session, self.workbench)
-        self.saver = Saver(self.desk)
-        self.opener = Opener(self.desk, self.saver)
+        self.train_page = TrainPage(self.session)
+        self.context = CommandContext(self, self.session, self.train_page)
+        self.saver = Saver(self.context)
+        self.opener = Opener(self.context, self.saver)
         self._may_close = False
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.workbench)
-        self.setCentralWidget(self._pages)
+        self.on_space: Callable[[], object] = self.session.trainer.toggle
+        """What the Space key does. A lesson puts its own action here while it is open."""
+        self.pages = QStackedWidget()
+        self.pages.addWidget(self.train_page)
+        self.setCentralWidget(self.pages)
         self._add_commands()
         self._add_status_bar()
         appearance().changed.connect(self._follow_look)
         self._follow_look()
         self.resize(QSize(1280, 720).boundedTo(self._room_on_screen()))
-        self.workbench.canvas.setFocus()
+        self.train_page.canvas.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and appearance().presenting:
             appearance().choose(appearance().scheme, presenting=False)
         elif event.key() != Qt.Key.Key_Space or event.isAutoRepeat():
             super().keyPressEvent(event)
-        elif lesson := self.classroom.view:
-            lesson.exhibit.proceed()
         else:
-            self.session.trainer.toggle()
+            self.on_space()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         appearance().suit(event.size())
@@ -83,11 +81,11 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         if files := [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]:
-            self.classroom.leave()
+            self.workNeeded.emit()
             self.opener.open(Path(files[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.classroom.leave()
+        self.workNeeded.emit()
         if self._may_close or not self.saver.has_unsaved_work:
             self.hide()  # a job may take a moment to notice that it was cancelled
             self.session.shut_down()
@@ -106,15 +104,15 @@ class MainWindow(QMainWindow):
         return room if room.width() >= 1000 else QSize(1280, 720)  # no real screen is so small
 
     def _add_commands(self) -> None:
-        desk = self.desk
-        edit, view = EditMenu(desk), ViewMenu(desk)
-        file_menu = FileMenu(desk, self.opener, self.saver)
-        add_picture_actions(file_menu, desk)
-        work_menus = (file_menu, edit, DataMenu(desk, self.opener), TrainMenu(desk), view)
-        self.classroom = Classroom(desk, self._pages, work_menus)
-        for menu in (*work_menus, LearnMenu(self, self.classroom), HelpMenu(desk)):
+        context = self.context
+        edit, view = EditMenu(context), ViewMenu(context)
+        files, data = FileMenu(context, self.opener, self.saver), DataMenu(context, self.opener)
+        files.triggered.connect(self.workNeeded)
+        self.work_menus = (files, edit, data, TrainMenu(context), view)
+        """The menus that act on the user's work. File is the first, and View the last."""
+        for menu in (*self.work_menus, HelpMenu(context)):
             self.menuBar().addMenu(menu)
-        self.tools = CanvasToolBar(self.workbench.canvas)
+        self.tools = CanvasToolBar(self.train_page.canvas)
         self.tools.add_group(edit.undo, edit.redo)
         self.tools.add_group(view.fit)
         self.addToolBar(self.tools)
@@ -122,14 +120,14 @@ class MainWindow(QMainWindow):
             command = self.findChild(QAction, name)
             assert command is not None
             offer = button(f"offer_{name}", text, command.toolTip(), command.trigger)
-            self.workbench.canvas_card.offer(offer)
+            self.train_page.canvas_card.offer(offer)
 
     def _add_status_bar(self) -> None:
         pointer = LiveLabel(role="muted")
         pointer.setObjectName("pointer")
         pointer.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         pointer.setContentsMargins(0, 0, 12, 0)
-        self.workbench.canvas.said.connect(pointer.setText)
+        self.train_page.canvas.said.connect(pointer.setText)
         bar = self.statusBar()
         bar.setSizeGripEnabled(False)
         bar.addPermanentWidget(StatusLabel(self.session), 2)

@@ -3,15 +3,15 @@ import threading
 import pytest
 
 from logreg_gui.core import progress
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.messages import InputError
 from tests.driver import wait_until
 
 
-@pytest.mark.parametrize("patient, delivered", [(False, [3]), (True, [1, 3])])
-def test_a_newer_job_replaces_or_follows_the_one_with_its_key(session, patient, delivered):
+@pytest.mark.parametrize("queued, delivered", [(False, [3]), (True, [1, 3])])
+def test_a_newer_job_replaces_or_follows_the_one_with_its_key(session, queued, delivered):
     jobs, results, gate = session.jobs, [], threading.Event()
     for number in (1, 2, 3):
-        jobs.start("key", lambda n=number: gate.wait() and n, results.append, patient=patient)
+        jobs.start("key", lambda n=number: gate.wait() and n, results.append, queued=queued)
     gate.set()
     wait_until(lambda: jobs.idle)
     assert results == delivered

@@ -4,8 +4,8 @@ from statistics import median
 
 import numpy as np
 
-from logreg_gui.core.model import sigmoid
-from logreg_gui.ui.panels.tabs import TABS
+from logreg_gui.core.model.model import sigmoid
+from logreg_gui.ui.tab_widget import TABS
 from tests.benchmarks.measuring import correlated, duration, faster, within
 from tests.benchmarks.windows import painted, start_an_endless_run, training_frames, window_with
 
@@ -22,7 +22,7 @@ def against_matplotlib(ui):
     ui.train()
     run, size, extent = ui.frame.run, ui.canvas.size(), ui.canvas.extent
     alone = Session()
-    alone.workspace.load(ui.session.workspace.prepared, "")
+    alone.editor.load(ui.session.editor.prepared, "")
     alone.timeline.replace_runs([run], run)
     ours = Canvas(alone)
     theirs = FigureCanvasQTAgg(Figure())

@@ -8,28 +8,27 @@ from pathlib import Path
 
 import numpy as np
 
-from logreg_gui.app.prepared import Prepared
+from logreg_gui.app.prepared import PreparedData
 from logreg_gui.cli import main
-from logreg_gui.core.diagnosis import diagnose
+from logreg_gui.core.data.table import points_table
 from logreg_gui.core.document import points_document
-from logreg_gui.core.leg import Leg
-from logreg_gui.core.metrics import roc
-from logreg_gui.core.run import Run
-from logreg_gui.core.settings import SolverSettings
-from logreg_gui.core.statistics import coefficient_table
-from logreg_gui.core.table import points_table
-from logreg_gui.files.project import load_project, save_project
-from logreg_gui.files.project_contents import Project
-from logreg_gui.files.scored import score_file
+from logreg_gui.core.evaluation.metrics import roc
+from logreg_gui.core.evaluation.statistics import coefficient_table
+from logreg_gui.core.model.settings import SolverSettings
+from logreg_gui.core.training.advice import diagnose
+from logreg_gui.core.training.run import Run
+from logreg_gui.core.training.segment import Segment
+from logreg_gui.files.exports.scored import score_file
+from logreg_gui.files.project.archive import Project, load_project, save_project
 from logreg_gui.geometry.surface import cost_surface
 from tests.benchmarks.measuring import correlated, duration, medians
 
 
 def trained(rows, features, **settings):
     document = points_document(points_table(*correlated(rows, features)))
-    prepared = Prepared(document)
-    run = Run(1, "run", Leg(prepared.problem(document.model), SolverSettings(**settings)))
-    run.leg.finish()
+    prepared = PreparedData(document)
+    run = Run(1, "run", Segment(prepared.problem(document.model), SolverSettings(**settings)))
+    run.segment.finish()
     return Project(document, prepared.data, runs=(run,), current=run, step=run.last_step)
 
 
@@ -40,7 +39,7 @@ def features(folder, times):
     z, saved, table = frame.model.scores(train.x), folder / "saved.logreg", folder / "table.csv"
     save_project(saved, project)
     np.savetxt(table, train.x, "%.6f", ",")
-    small = trained(100 * times, 2).current.leg.problem
+    small = trained(100 * times, 2).current.segment.problem
     long = trained(100, 2, rate=1e-7, steps=10**6 * times)
     save_project(folder / "film.logreg", trained(200, 2))
     render = ["render", str(folder / "film.logreg"), "-o", str(folder / "film.gif"), "--seconds"]

@@ -25,8 +25,8 @@ os._exit(0)
 """
 OUR_WINDOW = """
 import os
-from logreg_gui.ui import launch
-launch._run(lambda window: (window.grab(), os._exit(0)))
+from logreg_gui import launch
+launch._run(lambda window, _: (window.grab(), os._exit(0)))
 """
 SCRIPT = """
 import sys

@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.linear_model import SGDClassifier
 
 import logreg_gui
-from logreg_gui.core.leg import Leg
-from logreg_gui.core.settings import SolverSettings
+from logreg_gui.core.model.settings import SolverSettings
+from logreg_gui.core.training.segment import Segment
 from tests.benchmarks.measuring import correlated, faster, medians
 from tests.problems import problem
 
@@ -25,7 +25,7 @@ def batch(rows, features, steps, target):
             history.append((np.mean(np.logaddexp(0, z) - y * z), theta))
             theta = theta - 1e-4 * (terms.T @ (1 / (1 + np.exp(-z)) - y)) / rows
 
-    ours, theirs = medians(lambda: Leg(task, settings).finish(), plain)
+    ours, theirs = medians(lambda: Segment(task, settings).finish(), plain)
     faster(
         f"recorded batch step {rows:,}×{features}", ours / steps, theirs / steps, "numpy", target
     )

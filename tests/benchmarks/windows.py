@@ -15,7 +15,7 @@ from tests.driver import Driver
 @contextmanager
 def window_with(x, y):
     app = QApplication.instance() or QApplication([])
-    from logreg_gui.ui.launch import SWITCH_INTERVAL
+    from logreg_gui.launch import SWITCH_INTERVAL
     from logreg_gui.ui.window import MainWindow
 
     sys.setswitchinterval(SWITCH_INTERVAL)
@@ -64,7 +64,7 @@ def start_an_endless_run(ui):
     ui.type("rate", "1e-7")
     ui.find("advanced_section").setChecked(True)
     ui.type("steps", "1e12")
-    ui.session.attention.look(speed=0.0)
+    ui.session.view_state.update(speed=0.0)
     ui.press("train")
     while not (ui.frame and ui.frame.step > 20 and ui.session.analysis.optimum):
         painted(lambda: time.sleep(0.005))

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from logreg_gui.app import plans
-from logreg_gui.app.pace import FLAT_OUT
-from logreg_gui.app.projects import snapshot
+from logreg_gui.app.storage.projects import snapshot
+from logreg_gui.app.training import plans
+from logreg_gui.app.training.player import FLAT_OUT
 from logreg_gui.cli import main, render
-from logreg_gui.files.project import save_project
+from logreg_gui.files.project.archive import save_project
 from tests.driver import load_points, wait_until
 from tests.problems import overlapping
 
@@ -24,7 +24,7 @@ DOCS = Path(__file__).resolve().parents[2] / "docs"
 def project(session, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     load_points(session, *overlapping(rows=20, features=2))
-    session.attention.look(speed=FLAT_OUT)
+    session.view_state.update(speed=FLAT_OUT)
     session.race(plans.textbook_race)
     wait_until(lambda: session.at_rest)
     session.timeline.seek(7)

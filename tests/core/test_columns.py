@@ -1,15 +1,10 @@
 import numpy as np
 import pytest
 
-from logreg_gui.core.columns import (
-    ChoiceNeeded,
-    Columns,
-    choose_columns,
-    label_values,
-    reason_left_out,
-)
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.table import points_table
+from logreg_gui.core.data.column_traits import label_values, reason_left_out
+from logreg_gui.core.data.roles import ChoiceNeeded, Columns, choose_columns
+from logreg_gui.core.data.table import points_table
+from logreg_gui.core.messages import InputError
 from tests.tables import table_of
 
 SIZES = [3.5, 1.0, 4.0, 1.5, 9.0, 2.0, 6.0, 5.0, 3.0, 5.5]

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.solvers import newton_method
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.problem import newton_method
 from logreg_gui.core.solvers.catalogue import SOLVERS
 from tests.problems import fit, overlapping, parameters, problem
 

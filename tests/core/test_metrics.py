@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn import metrics
 
-from logreg_gui.core.metrics import confusion, roc
+from logreg_gui.core.evaluation.metrics import confusion, roc
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from logreg_gui.core.columns import Columns
-from logreg_gui.core.dataset import Feature
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.preparation import Holdout, prepare
-from logreg_gui.core.table import points_table
+from logreg_gui.core.data.dataset import Feature
+from logreg_gui.core.data.preparation import Holdout, prepare
+from logreg_gui.core.data.roles import Columns
+from logreg_gui.core.data.table import points_table
+from logreg_gui.core.messages import InputError
 from tests.tables import table_of
 
 POINTS = Columns("x3", ("x1", "x2"), ("1",), ("0",))

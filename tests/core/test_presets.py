@@ -3,10 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from logreg_gui.core.fitting import fit_dataset
-from logreg_gui.core.presets import PRESETS
-from logreg_gui.core.runner import Runner
-from logreg_gui.core.settings import ModelSettings
+from logreg_gui.core.model.settings import ModelSettings
+from logreg_gui.core.solvers.presets import PRESETS
+from logreg_gui.core.training.runner import Runner, fit_dataset
 from tests.problems import dataset, overlapping, parameters, problem
 
 
@@ -41,7 +40,7 @@ def test_improved_preset_visits_each_row_once_an_epoch_at_the_books_rate():
         for update in range(20):
             before = runner.state
             runner.advance(runner.step + 1)
-            (i,) = runner.solver.working(before, runner.state).rows
+            (i,) = runner.solver.explain(before, runner.state).rows
             rate = 4 / (1 + epoch + update) + 0.001
             weights += rate * (y[i] - logistic(rows[i] @ weights)) * rows[i]
             order.append(i)

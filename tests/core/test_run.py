@@ -1,30 +1,30 @@
 import numpy as np
 import pytest
 
-from logreg_gui.core import history, leg, trace
-from logreg_gui.core.inspection import inspect, row_terms
-from logreg_gui.core.leg import Leg
-from logreg_gui.core.run import Run
-from logreg_gui.core.runner import Runner
-from logreg_gui.core.settings import MAX_STEPS, SolverSettings
+from logreg_gui.core.model.settings import MAX_STEPS, SolverSettings
 from logreg_gui.core.solvers.catalogue import SOLVERS
+from logreg_gui.core.training import history, segment, trace
+from logreg_gui.core.training.inspection import inspect, row_terms
+from logreg_gui.core.training.run import Run
+from logreg_gui.core.training.runner import Runner
+from logreg_gui.core.training.segment import Segment
 from tests.problems import overlapping, problem
 
 
 def finished(task, number=1, **settings):
-    run = Run(number, "run", Leg(task, SolverSettings(**settings)))
-    run.leg.finish()
+    run = Run(number, "run", Segment(task, SolverSettings(**settings)))
+    run.segment.finish()
     return run
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
 @pytest.mark.parametrize("rows", [70, 100_000])
 def test_every_step_of_a_thinned_run_equals_the_live_one(solver, rows, monkeypatch):
-    monkeypatch.setattr(leg, "_MOST_DENSE", 2)
+    monkeypatch.setattr(segment, "_MOST_DENSE", 2)
     task = problem(*overlapping(rows=rows), scale=False)
     run = finished(task, solver=solver, steps=45)
-    live = Runner(task, run.leg.settings)
-    assert run.leg.trace.columns.shape[1] < 9
+    live = Runner(task, run.segment.settings)
+    assert run.segment.trace.columns.shape[1] < 9
     while live.status is None:
         live.advance(live.step + 1, dense=64)
         assert run.frame(live.step).record[:-1].tolist() == live.state.tolist()
@@ -35,11 +35,11 @@ def test_every_step_of_a_thinned_run_equals_the_live_one(solver, rows, monkeypat
 def test_slicing_leaves_the_same_records(rows):
     task, rng = problem(*overlapping(rows=rows)), np.random.default_rng(0)
     whole = finished(task, solver="sgd", steps=100_001)
-    sliced = Leg(task, whole.leg.settings)
+    sliced = Segment(task, whole.segment.settings)
     while sliced.status is None:
         runner = sliced.runner(sliced.trace.at_or_before(sliced.last_step))
         sliced.add(sliced.compute(runner, sliced.last_step + int(rng.integers(1, 3000))))
-    np.testing.assert_array_equal(sliced.trace.columns, whole.leg.trace.columns)
+    np.testing.assert_array_equal(sliced.trace.columns, whole.segment.trace.columns)
 
 
 @pytest.mark.parametrize("width", [6, 130, 6003, 42_000])
@@ -49,28 +49,28 @@ def test_the_longest_run_fits_its_share_of_the_history(width):
     assert records * width * 8 < history.MAX_BYTES / history.MAX_RUNS
 
 
-def test_history_forgets_hidden_runs_first_and_then_old_legs(monkeypatch):
+def test_history_forgets_hidden_runs_first_and_then_old_segments(monkeypatch):
     task = problem(*overlapping())
     runs = [finished(task, number, rate=1e-9, steps=2000) for number in range(12)]
     runs[0].shown, current = True, runs[1]
     assert history.trim(runs, [current])
     assert [run.number for run in runs] == [0, 1, *range(4, 12)]
     for _ in range(3):
-        current.carry_on(finished(task, rate=1e-9, steps=2000).leg)
-    monkeypatch.setattr(history, "MAX_BYTES", 2.5 * current.leg.trace.nbytes)
+        current.carry_on(finished(task, rate=1e-9, steps=2000).segment)
+    monkeypatch.setattr(history, "MAX_BYTES", 2.5 * current.segment.trace.nbytes)
     assert history.trim(runs, [current])
     assert runs == [current]
     assert (current.first_step, current.last_step, current.frame(0).step) == (4000, 8000, 4000)
 
 
 def test_runs_on_other_data_or_penalties_are_not_comparable():
-    def leg_for(seed, **model):
-        return Leg(problem(*overlapping(seed), **model), SolverSettings())
+    def segment_for(seed, **model):
+        return Segment(problem(*overlapping(seed), **model), SolverSettings())
 
-    assert history.difference(leg_for(0), leg_for(0, scale=False)) is None
-    assert history.difference(leg_for(0), leg_for(1)) == "other data"
-    assert history.difference(leg_for(0), leg_for(0, l2=1.0)) == "other penalty"
-    assert history.difference(leg_for(0, l2=1.0), leg_for(0, l2=1.0, scale=False))
+    assert history.difference(segment_for(0), segment_for(0, scale=False)) is None
+    assert history.difference(segment_for(0), segment_for(1)) == "other data"
+    assert history.difference(segment_for(0), segment_for(0, l2=1.0)) == "other penalty"
+    assert history.difference(segment_for(0, l2=1.0), segment_for(0, l2=1.0, scale=False))
 
 
 @pytest.mark.parametrize("scale", [True, False])
@@ -79,14 +79,14 @@ def test_the_inspectors_numbers_reproduce_the_step(solver, scale):
     x, y = overlapping(rows=50, features=2)
     frame = finished(problem(x, y, l2=2.0, scale=scale), solver=solver, steps=9).frame(2)
     seen = inspect(frame)
-    working, old = seen.working, frame.theta
-    rows = np.arange(50) if working.rows is None else working.rows
+    explanation, old = seen.explanation, frame.theta
+    rows = np.arange(50) if explanation.rows is None else explanation.rows
     terms = row_terms(frame, rows)
     np.testing.assert_allclose(terms.x, ((x - x.mean(0)) / x.std(0) if scale else x)[rows])
     np.testing.assert_allclose(terms.p, frame.model.probabilities(x[rows]))
     ones_and_x = np.column_stack([np.ones(len(rows)), terms.x])
     gradient = terms.error @ ones_and_x / len(rows) + 2 / 50 * np.r_[0, old[1:]]
-    columns = working.columns
+    columns = explanation.columns
     np.testing.assert_allclose(columns["gradient"], gradient, atol=1e-13)
     direction = gradient
     if solver == "momentum":
@@ -97,5 +97,5 @@ def test_the_inspectors_numbers_reproduce_the_step(solver, scale):
         direction = np.linalg.solve([columns[f"H{j}"] for j in (1, 2, 3)], gradient)
     elif solver == "lbfgs":
         direction = columns["move"]
-    np.testing.assert_allclose(seen.new_theta, old - working.rate * direction, atol=1e-11)
+    np.testing.assert_allclose(seen.new_theta, old - explanation.rate * direction, atol=1e-11)
     assert seen.new_theta.tolist() == frame.run.frame(3).theta.tolist()

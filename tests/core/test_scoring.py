@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from logreg_gui.core.basis import Basis
-from logreg_gui.core.dataset import Coding, Feature
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.model import Model
-from logreg_gui.core.scoring import RowScore, score_row, score_table
+from logreg_gui.core.data.dataset import Coding, Feature
+from logreg_gui.core.evaluation.scoring import RowScore, score_row, score_table
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.model import Model
+from logreg_gui.core.model.terms import Basis
 from tests.tables import table_of
 
 FEATURES = (Feature("age"), Feature("rank", ("1", "2")), Feature("town", ("a", "b"), fill="b"))

@@ -5,10 +5,10 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
-from logreg_gui.core.basis import Basis
-from logreg_gui.core.dataset import Coding, Feature
-from logreg_gui.core.statistics import NotAtOptimum, coefficient_table, statistics_text
-from logreg_gui.core.status import Status
+from logreg_gui.core.data.dataset import Coding, Feature
+from logreg_gui.core.evaluation.statistics import NotAtOptimum, coefficient_table, statistics_text
+from logreg_gui.core.model.terms import Basis
+from logreg_gui.core.problem.state import Status
 from tests.tables import linear_model, result_of
 
 RNG = np.random.default_rng(0)

@@ -9,12 +9,12 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from logreg_gui.app import plans
-from logreg_gui.app.pace import FLAT_OUT
-from logreg_gui.app.projects import snapshot
-from logreg_gui.files import project as project_file
-from logreg_gui.files.project import load_project, save_project
-from logreg_gui.ui.flows import housekeeping
+from logreg_gui.app.storage.projects import snapshot
+from logreg_gui.app.training import plans
+from logreg_gui.app.training.player import FLAT_OUT
+from logreg_gui.files.project import archive as project_file
+from logreg_gui.files.project.archive import load_project, save_project
+from logreg_gui.ui import startup
 from logreg_gui.ui.preferences import autosave_folder, preferences
 from logreg_gui.ui.window import MainWindow
 from tests.driver import LEFT, RIGHT, Driver, wait_until
@@ -35,7 +35,7 @@ def launch(ui):
 
     def launch():
         window = MainWindow()
-        housekeeping.begin(window)
+        startup.begin(window)
         window.show()
         window.activateWindow()
         drivers.append(Driver(window))
@@ -118,14 +118,14 @@ def test_online_learning_and_a_race_are_kept(ui, path):
     for place in range(12):
         ui.click(place / 2 - 3, place % 5 - 2, RIGHT if place % 2 else LEFT)
         ui.settle()
-    ui.session.attention.look(speed=FLAT_OUT)
+    ui.session.view_state.update(speed=FLAT_OUT)
     ui.session.race(plans.rate_sweep)
     ui.settle()
     save_as(ui, path)
     before = facts(snapshot(ui.session))
     ui.open(path)
     assert facts(snapshot(ui.session)) == before
-    assert len(ui.session.timeline.frames) == 5 and len(ui.session.timeline.runs[0].legs) > 5
+    assert len(ui.session.timeline.frames) == 5 and len(ui.session.timeline.runs[0].segments) > 5
 
 
 def test_a_damaged_project_replaces_nothing(ui, path):
@@ -245,7 +245,7 @@ def autosave(ui):
 CRASH = """
 import os, sys
 from pathlib import Path
-from logreg_gui.app.autosave_slots import new_slot
+from logreg_gui.app.storage.autosave import new_slot
 slot = new_slot(Path(sys.argv[1]))
 slot.file.write_bytes(Path(sys.argv[2]).read_bytes())
 os._exit(0)
@@ -320,12 +320,12 @@ def test_the_layout_and_the_way_of_looking_come_back(launch):
     first = launch()
     first.press("advanced_section")
     first.menu("show_trail")
-    first.session.attention.look(speed=12.0)
+    first.session.view_state.update(speed=12.0)
     first.find("views").setSizes([200, 400])
     first.window.close()
     second = launch()
     assert second.find("advanced_section").isChecked()
-    assert second.session.attention.view == first.session.attention.view
+    assert second.session.view_state.view == first.session.view_state.view
     top, bottom = second.find("views").sizes()
     assert top / bottom == pytest.approx(0.5, abs=0.05)
 
@@ -333,7 +333,7 @@ def test_the_layout_and_the_way_of_looking_come_back(launch):
 def test_nonsense_in_the_preferences_is_passed_over(launch, ui):
     for key in ("layout/window", "layout/views", "view/trail", "view/speed"):
         preferences().setValue(key, ["a", "b"])
-    assert launch().session.attention.view == ui.session.attention.view
+    assert launch().session.view_state.view == ui.session.view_state.view
 
 
 def test_an_unexpected_error_is_shown_once_and_the_work_is_kept(launch):

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from logreg_gui import fit
 from logreg_gui.bundled import resource
-from logreg_gui.core.generators import textbook_lookalike
-from logreg_gui.files.exports import load_model
+from logreg_gui.core.data.generators import textbook_lookalike
+from logreg_gui.files.exports.model_json import load_model
 from tests.driver import RIGHT, wait_until
 from tests.problems import overlapping, parameters
 
@@ -63,15 +63,15 @@ def test_a_run_is_the_same_at_any_speed_and_without_the_window(ui, solver, name)
         ui.press("reset")
         ui.press("step")
         ui.settle()
-        ui.session.attention.look(speed=speed)
+        ui.session.view_state.update(speed=speed)
         ui.key(Qt.Key_Space)
         wait_until(lambda: ui.frame.step >= 3)
         if ui.session.trainer.playing:
             ui.key(Qt.Key_Space)
-            ui.session.attention.look(speed=1000)
+            ui.session.view_state.update(speed=1000)
             ui.key(Qt.Key_Space)
         ui.settle()
-        traces.append(ui.frame.leg.trace.columns[:-1].tolist())
+        traces.append(ui.frame.segment.trace.columns[:-1].tolist())
     assert traces[0] == traces[1] == traces[2]
     scripted = fit(x, y, solver=solver, steps=90)
     assert parameters(ui.frame.model).tolist() == [scripted.intercept, *scripted.weights]
@@ -102,7 +102,7 @@ def test_too_few_points_says_what_is_needed(ui):
 def start_a_long_run(ui):
     ui.load(*overlapping(features=2))
     ui.type("rate", "1e-9")
-    ui.session.attention.look(speed=1000)
+    ui.session.view_state.update(speed=1000)
     ui.press("train")
     wait_until(lambda: ui.frame and ui.frame.step > 10)
 

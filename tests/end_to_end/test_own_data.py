@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from PySide6.QtGui import QGuiApplication
 
-from logreg_gui.geometry.projection import Kind
+from logreg_gui.geometry.projection import ProjectionKind
 from tests.own_data import click_cell, finish, fit, saved
 from tests.problems import overlapping
 
@@ -52,7 +52,7 @@ def test_names_with_spaces_and_quoted_thousands(ui, tmp_path):
     text = 'City Tier,Net Sales,Bought\n1," 67,311,748 ",1\n3," 1,204 ",0\n2," 980 ",1\n'
     ui.open(saved(tmp_path, text))
     assert not ui.dialogs()
-    assert ui.session.workspace.document.columns.features == ("City Tier", "Net Sales")
+    assert ui.session.editor.document.columns.features == ("City Tier", "Net Sales")
     assert ui.rows.x.tolist() == [[1, 67_311_748], [3, 1204], [2, 980]]
 
 
@@ -167,7 +167,7 @@ def test_a_file_saved_in_any_way_gives_the_same_weights(ui, real_file, tmp_path,
 
 def test_one_feature_is_an_s_curve_that_takes_clicks(ui, tmp_path):
     ui.open(saved(tmp_path, "hours,passed\n1,no\n2.5,no\n3,yes\n4,no\n5,yes\n6.5,yes\n"))
-    assert ui.canvas.content.kind is Kind.CURVE
+    assert ui.canvas.content.kind is ProjectionKind.CURVE
     ui.click(2, 0.9)
     ui.click(6, 0.1)
     assert ui.rows.y[-2:].tolist() == [1, 0]

@@ -7,7 +7,7 @@ from PySide6.QtGui import QContextMenuEvent, QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu
 
-from logreg_gui.ui.pictures.studio import Studio
+from logreg_gui.ui.export.renderer import OffscreenRenderer
 from tests.driver import wait_until
 from tests.problems import overlapping
 
@@ -105,7 +105,9 @@ def test_an_abandoned_animation_leaves_nothing(trained, tmp_path, how):
     begin_animation(ui, folder / "run.gif")
     wait_until(ui.find("cancel").isVisible)
     ui.press("cancel") if how == "cancel" else ui.window.close_unasked()
-    wait_until(lambda: not list(folder.iterdir()) and not ui.session.jobs.findChildren(Studio))
+    wait_until(
+        lambda: not list(folder.iterdir()) and not ui.session.jobs.findChildren(OffscreenRenderer)
+    )
     assert ui.session.at_rest and not list(folder.iterdir())
 
 

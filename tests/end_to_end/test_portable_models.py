@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from logreg_gui import fit
 from logreg_gui.cli import main
-from logreg_gui.files.exports import export_model
-from logreg_gui.files.formulas import latex, spreadsheet_formula
+from logreg_gui.files.exports.formulas import latex, spreadsheet_formula
+from logreg_gui.files.exports.weights import export_model
 from tests.problems import overlapping, parameters
 from tests.tables import linear_model, result_of
 
@@ -53,14 +53,14 @@ def test_a_model_gives_its_own_probabilities_on_other_data(ui, tmp_path, options
     other = students(1, ("night", "web"), offset=2)
     other.insert(0, "extra", np.random.default_rng(0).normal(size=90))
     show(ui, other[["age", "extra", "course", "hours", "passed"]], tmp_path)
-    before = ui.session.workspace.document
+    before = ui.session.editor.document
     bring_in(ui, model)
     shown = ui.frame.model.probabilities(ui.rows.x)
     np.testing.assert_allclose(shown, predicted(model, tmp_path), atol=1e-12)
     assert ui.frame.threshold == options.get("threshold", 0.5)
     assert "Levels of “course”" in ui.text("banner_text")
     ui.menu("undo")
-    assert ui.session.workspace.document == before
+    assert ui.session.editor.document == before
 
 
 def test_training_goes_on_from_an_imported_model_with_its_penalty(ui, tmp_path):
@@ -85,11 +85,11 @@ def test_training_goes_on_from_an_imported_model_with_its_penalty(ui, tmp_path):
 )
 def test_data_that_does_not_fit_is_explained_and_left_alone(ui, tmp_path, data, said):
     show(ui, data, tmp_path)
-    before = ui.session.workspace.document
+    before = ui.session.editor.document
     bring_in(ui, exported(tmp_path))
     assert said in ui.dialog(QMessageBox).text()
     ui.press("leave")
-    assert ui.session.workspace.document is before and ui.frame is None
+    assert ui.session.editor.document is before and ui.frame is None
 
 
 def test_another_label_is_pointed_out(ui, tmp_path):

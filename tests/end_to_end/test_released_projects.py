@@ -10,7 +10,7 @@ STATES = json.loads((FOLDER / "states.json").read_text(encoding="utf-8"))
 
 
 def check(ui, expected):
-    timeline, test = ui.session.timeline, ui.session.workspace.prepared.data.test
+    timeline, test = ui.session.timeline, ui.session.editor.prepared.data.test
     assert ui.text("status") == expected["status"]
     assert timeline.step == expected["step"]
     assert [run.name for run in timeline.runs] == expected["runs"]

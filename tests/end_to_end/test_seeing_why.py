@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from logreg_gui.core.preparation import Holdout
+from logreg_gui.core.data.preparation import Holdout
 from logreg_gui.ui.theme import appearance
 from tests.driver import LEFT, RIGHT, wait_until
 from tests.problems import fit, overlapping, parameters
@@ -75,16 +75,16 @@ def test_training_from_a_past_step_with_other_settings_makes_a_new_run(trained):
     trained.train()
     assert trained.session.timeline.runs == [first, trained.frame.run]
     assert trained.frame.run.frame(0).theta.tolist() == first.frame(3).theta.tolist()
-    assert (trained.frame.leg.solver.rate, first.status) == (0.5, "converged")
+    assert (trained.frame.segment.solver.rate, first.status) == (0.5, "converged")
 
 
 def test_a_bad_number_is_refused_and_changes_nothing(ui):
     for text, words in (("fast", "not a number"), ("-1", "above 0"), ("0,5", "no commas")):
         ui.type("rate", text)
         assert words in ui.text("banner_text")
-        assert (ui.text("rate"), ui.session.workspace.document.solver.rate) == ("", None)
+        assert (ui.text("rate"), ui.session.editor.document.solver.rate) == ("", None)
     ui.type("rate", "1e-4")
-    assert ui.session.workspace.document.solver.rate == 1e-4
+    assert ui.session.editor.document.solver.rate == 1e-4
 
 
 def test_only_the_chosen_solvers_settings_are_shown(ui):
@@ -119,7 +119,7 @@ def test_a_student_with_a_calculator_gets_the_inspectors_update(trained):
 def test_rows_and_points_select_each_other_and_a_stochastic_step_lights_its_row(trained):
     trained.tab("step")
     click_cell(trained, "step_rows", 1, 0)
-    assert trained.session.attention.selection.tolist() == [1]
+    assert trained.session.view_state.selection.tolist() == [1]
     trained.menu("tool_move")
     trained.click(*X[30])
     assert trained.find("step_rows").picked_rows().tolist() == [30]
@@ -127,7 +127,7 @@ def test_rows_and_points_select_each_other_and_a_stochastic_step_lights_its_row(
     for _ in range(3):
         trained.press("step")
         trained.settle()
-    assert trained.session.attention.lit.tolist() == [3]
+    assert trained.session.view_state.highlighted.tolist() == [3]
     assert [row[0] for row in trained.cells("step_rows")] == ["4"]
 
 
@@ -171,7 +171,7 @@ def test_races_and_sweeps_overlay_their_runs_and_other_data_is_marked(trained):
     trained.click(0, 0)
     trained.press("sweep")
     trained.settle()
-    rates = sorted(frame.leg.solver.rate for frame in trained.session.timeline.frames)
+    rates = sorted(frame.segment.solver.rate for frame in trained.session.timeline.frames)
     assert np.divide(rates[1:], rates[:-1]) == pytest.approx([10] * 4)
     assert [row[3].endswith("*") for row in trained.cells("runs")] == [True] * 4 + [False] * 5
     assert "other data" in trained.text("runs_note")
@@ -183,17 +183,17 @@ def test_an_edit_in_mid_run_keeps_the_boundary_and_ends_where_a_fresh_fit_would(
     ui.press("model_section")
     ui.type("degree", str(degree))
     ui.type("l2", "0.5")
-    ui.session.attention.look(speed=20)
+    ui.session.view_state.update(speed=20)
     ui.press("train")
     wait_until(lambda: ui.frame and ui.frame.step >= 2)
     before = ui.frame
     ui.click(X[:, 0].max(), X[:, 1].min(), RIGHT)
     run = ui.frame.run
-    assert ui.session.trainer.playing and run is before.run and len(run.legs) == 2
-    ui.session.attention.look(speed=0.0)
+    assert ui.session.trainer.playing and run is before.run and len(run.segments) == 2
+    ui.session.view_state.update(speed=0.0)
     ui.settle()
-    left_off = run.legs[0].problem.model(
-        run.legs[0].trace.columns[2 : 2 + before.problem.terms, -1]
+    left_off = run.segments[0].problem.model(
+        run.segments[0].trace.columns[2 : 2 + before.problem.terms, -1]
     )
     np.testing.assert_allclose(
         run.frame(run.starts[1]).model.scores(X), left_off.scores(X), atol=1e-10
@@ -270,8 +270,8 @@ def test_leaving_out_a_repeated_feature_trains_again_without_it(ui):
 
 def test_redoing_a_test_split_drops_weights_that_have_seen_its_rows(ui):
     ui.load(X, Y)
-    workspace = ui.session.workspace
-    workspace.change("Test Set", replace(workspace.document, holdout=Holdout(0.3)))
+    editor = ui.session.editor
+    editor.change("Test Set", replace(editor.document, holdout=Holdout(0.3)))
     ui.menu("undo")
     ui.train()
     ui.menu("redo")
@@ -280,13 +280,13 @@ def test_redoing_a_test_split_drops_weights_that_have_seen_its_rows(ui):
 
 def test_a_chosen_race_survives_a_stray_click_and_reset_rewinds_it(ui):
     ui.load(X, Y)
-    ui.session.attention.look(speed=0.0)
+    ui.session.view_state.update(speed=0.0)
     ui.menu("race_solvers")
     ui.press("racer_newton")
     ui.press("accept")
     ui.settle()
     timeline, table = ui.session.timeline, ui.cells("runs")
-    assert [run.leg.settings.solver for run in timeline.runs] == [
+    assert [run.segment.settings.solver for run in timeline.runs] == [
         "gd",
         "momentum",
         "adam",
@@ -309,7 +309,7 @@ def test_a_chosen_race_survives_a_stray_click_and_reset_rewinds_it(ui):
 def test_a_rate_that_oscillates_is_named_before_the_run_ends(ui):
     ui.load(X, Y)
     ui.type("rate", "500")
-    ui.session.attention.look(speed=1000)
+    ui.session.view_state.update(speed=1000)
     ui.press("train")
     wait_until(lambda: "too high" in ui.text("banner_text"))
     assert ui.session.trainer.playing
@@ -335,4 +335,4 @@ def test_an_online_point_that_is_undone_at_once_is_not_learned(ui):
     ui.click(0, 0)
     ui.menu("undo")
     ui.settle()
-    assert (ui.frame.step, ui.frame.leg.settings.only_rows) == (0, ())
+    assert (ui.frame.step, ui.frame.segment.settings.only_rows) == (0, ())

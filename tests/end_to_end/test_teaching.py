@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QPushButton
 from sklearn.datasets import load_breast_cancer
 from sklearn.linear_model import LogisticRegression
 
-from logreg_gui.ui.panels.tabs import TABS
+from logreg_gui.ui.tab_widget import TABS
 
 
 def test_the_breast_cancer_sample_is_the_public_data_with_malignant_as_class_1(ui):
     public = load_breast_cancer()
     ui.menu("sample_breast_cancer")
     ui.settle()
-    table = ui.session.workspace.prepared.table
+    table = ui.session.editor.prepared.table
     assert np.array_equal(
         np.array([table.column(n).values for n in public.feature_names]).T, public.data
     )

@@ -4,7 +4,8 @@ import stat
 
 import pytest
 
-from logreg_gui.core.errors import Cancelled, InputError
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.progress import Cancelled
 from logreg_gui.files.atomic import atomic_write
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")

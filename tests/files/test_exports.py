@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.scoring import score_table
-from logreg_gui.core.status import Status
-from logreg_gui.files.exports import export_model, load_model
+from logreg_gui.core.evaluation.scoring import score_table
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.problem.state import Status
+from logreg_gui.files.exports.model_json import load_model
+from logreg_gui.files.exports.weights import export_model
 from tests.tables import awkward_model, awkward_rows, linear_model, result_of, table_of
 
 MODEL = awkward_model()

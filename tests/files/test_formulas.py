@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from logreg_gui.core.basis import Basis
-from logreg_gui.core.dataset import Coding, Feature
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.model import Model
-from logreg_gui.files.formulas import equation_text, latex, spreadsheet_formula
+from logreg_gui.core.data.dataset import Coding, Feature
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.model import Model
+from logreg_gui.core.model.terms import Basis
+from logreg_gui.files.exports.formulas import equation_text, latex, spreadsheet_formula
 from tests.tables import linear_model
 
 LINE = linear_model(4.124143489627892, [0.48007329288424455, -0.6168481970344016])

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from logreg_gui.files.gif import write_gif
+from logreg_gui.files.exports.gif import write_gif
 
 
 def packed(rgb):

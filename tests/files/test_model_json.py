@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.scoring import score_row
-from logreg_gui.files.formulas import equation_text, latex
-from logreg_gui.files.model_json import load_model, model_from_json, model_to_json
+from logreg_gui.core.evaluation.scoring import score_row
+from logreg_gui.core.messages import InputError
+from logreg_gui.files.exports.formulas import equation_text, latex
+from logreg_gui.files.exports.model_json import load_model, model_from_json, model_to_json
 from tests.tables import awkward_model
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "model-version-1.json"

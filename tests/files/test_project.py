@@ -11,17 +11,17 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 
-from logreg_gui.app.prepared import Prepared
+from logreg_gui.app.prepared import PreparedData
+from logreg_gui.core.data.edits import DeleteRows
+from logreg_gui.core.data.table import points_table
 from logreg_gui.core.document import blank_document, points_document
-from logreg_gui.core.edits import DeleteRows
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.leg import Leg
-from logreg_gui.core.run import Run
-from logreg_gui.core.settings import SolverSettings
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.settings import SolverSettings
 from logreg_gui.core.solvers.catalogue import SOLVERS
-from logreg_gui.core.table import points_table
-from logreg_gui.files.packed_arrays import Packer, unpack
-from logreg_gui.files.project import Project, describe_project, load_project, save_project
+from logreg_gui.core.training.run import Run
+from logreg_gui.core.training.segment import Segment
+from logreg_gui.files.project.archive import Project, describe_project, load_project, save_project
+from logreg_gui.files.project.packed_arrays import Packer, unpack
 from tests.problems import overlapping, parameters
 from tests.projects import description, facts, random_project, rewrite, stepped
 
@@ -39,8 +39,8 @@ def reopened(project, path):
 
 
 def one_run(settings, rows=100):
-    prepared = Prepared(points_document(points_table(*overlapping(rows=rows, features=2))))
-    run = Run(1, "run", Leg(prepared.problem(prepared.document.model), settings))
+    prepared = PreparedData(points_document(points_table(*overlapping(rows=rows, features=2))))
+    run = Run(1, "run", Segment(prepared.problem(prepared.document.model), settings))
     return Project(prepared.document, prepared.data, runs=(run,), current=run)
 
 
@@ -53,7 +53,7 @@ def test_random_projects_survive_unchanged(path, seed):
 
 
 def test_an_empty_project_survives(path):
-    project = Project(blank_document(), Prepared(blank_document()).data)
+    project = Project(blank_document(), PreparedData(blank_document()).data)
     project = replace(project, title="caf\udce9.csv")
     assert facts(reopened(project, path)) == facts(project)
     assert describe_project(path) == "caf?.csv: 0 rows, 0 runs"
@@ -75,36 +75,36 @@ def test_any_bits_are_packed_exactly(seed):
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_a_paused_run_ends_as_if_it_had_never_been_saved(path, solver):
     project = one_run(SolverSettings(solver, steps=200))
-    leg = project.current.leg
-    leg.add(leg.compute(leg.runner(leg.trace.at_or_before(0)), 1))
-    other = reopened(project, path).current.leg
-    leg.finish()
+    segment = project.current.segment
+    segment.add(segment.compute(segment.runner(segment.trace.at_or_before(0)), 1))
+    other = reopened(project, path).current.segment
+    segment.finish()
     other.finish()
     assert (other.status, other.trace.columns.tobytes()) == (
-        leg.status,
-        leg.trace.columns.tobytes(),
+        segment.status,
+        segment.trace.columns.tobytes(),
     )
 
 
 def test_a_diverged_run_survives(path):
     project = one_run(SolverSettings(rate=1e305))
-    project.current.leg.finish()
+    project.current.segment.finish()
     assert project.current.status == "diverged"
     assert facts(reopened(project, path)) == facts(project)
 
 
 def test_a_snapshot_stays_as_it_was_while_the_run_goes_on():
     run = one_run(SolverSettings(rate=1e-5, steps=50_000)).current
-    run.legs[0] = stepped(run.leg.problem, run.leg.settings, 40_001)
-    snapshot, before = run.snapshot(), run.leg.trace.columns.tobytes()
-    run.leg.finish()
+    run.segments[0] = stepped(run.segment.problem, run.segment.settings, 40_001)
+    snapshot, before = run.snapshot(), run.segment.trace.columns.tobytes()
+    run.segment.finish()
     assert (snapshot.last_step, snapshot.status) == (40_001, None)
-    assert snapshot.leg.trace.columns.tobytes() == before
+    assert snapshot.segment.trace.columns.tobytes() == before
 
 
 def test_a_million_steps_take_little_room(path):
     project = one_run(SolverSettings(rate=1e-5, steps=10**6))
-    project.current.leg.finish()
+    project.current.segment.finish()
     opened = reopened(project, path).current
     assert path.stat().st_size < 1_000_000
     assert opened.frame(777_777).cost == project.current.frame(777_777).cost
@@ -115,7 +115,7 @@ def test_rows_that_versions_share_are_stored_once(path):
     save_project(path, project)
     alone, document = path.stat().st_size, project.document
     document = replace(document, revision=document.revision.edited(DeleteRows(np.array([7]))))
-    edited = replace(project, document=document, data=Prepared(document).data)
+    edited = replace(project, document=document, data=PreparedData(document).data)
     assert facts(reopened(edited, path)) == facts(edited)
     assert path.stat().st_size < 1.05 * alone < 1.2 * 20_000 * 2 * 8
 
@@ -252,10 +252,10 @@ def test_an_altered_description_is_refused_or_gives_runs_that_work(path, seed):
         except InputError:
             refused += 1
             continue
-        Prepared(project.document)
+        PreparedData(project.document)
         for run in project.runs:
             assert run.frame(run.first_step + 2).model.weights.shape == (
-                run.legs[0].problem.terms - 1,
+                run.segments[0].problem.terms - 1,
             )
     assert 50 < refused < 100
 
@@ -263,7 +263,7 @@ def test_an_altered_description_is_refused_or_gives_runs_that_work(path, seed):
 KILLED_SAVE = """
 import itertools, os, signal, sys
 from logreg_gui.core.document import blank_document
-from logreg_gui.files.project import Project, save_project
+from logreg_gui.files.project.archive import Project, save_project
 
 def save_and_die(calls):
     def count(frame, event, argument):

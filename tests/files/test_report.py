@@ -5,12 +5,12 @@ import pytest
 import statsmodels.api as sm
 from sklearn import metrics
 
-from logreg_gui.core.dataset import Coding, Dataset, Feature
-from logreg_gui.core.leg import Leg
-from logreg_gui.core.problem import Problem
-from logreg_gui.core.run import Run
-from logreg_gui.core.settings import ModelSettings, SolverSettings
-from logreg_gui.files.report import report_html
+from logreg_gui.core.data.dataset import Coding, Dataset, Feature
+from logreg_gui.core.model.settings import ModelSettings, SolverSettings
+from logreg_gui.core.problem.problem import Problem
+from logreg_gui.core.training.run import Run
+from logreg_gui.core.training.segment import Segment
+from logreg_gui.files.exports.report import report_html
 from tests.problems import dataset, overlapping, rows_of
 
 X, Y = overlapping(features=2)
@@ -42,9 +42,9 @@ class Page(HTMLParser):
 
 
 def finished(data, name="Run", solver="newton", **model):
-    leg = Leg(Problem(data, ModelSettings(**model)), SolverSettings(solver))
-    leg.finish()
-    return Run(1, name, leg).frame(leg.last_step)
+    segment = Segment(Problem(data, ModelSettings(**model)), SolverSettings(solver))
+    segment.finish()
+    return Run(1, name, segment).frame(segment.last_step)
 
 
 def test_the_figures_are_those_of_other_programs():

@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
 
-from logreg_gui.core.run import Run
-from logreg_gui.core.settings import SolverSettings
-from logreg_gui.core.terms import named_weights
-from logreg_gui.files.run_history import export_history
+from logreg_gui.core.model.model import named_weights
+from logreg_gui.core.model.settings import SolverSettings
+from logreg_gui.core.training.run import Run
+from logreg_gui.files.exports.run_history import export_history
 from tests.problems import overlapping, problem
 from tests.projects import random_project, stepped
 
@@ -26,9 +26,9 @@ def test_each_rows_weights_give_its_cost_on_the_raw_data(tmp_path):
     np.testing.assert_allclose(history["cost"], costs, rtol=1e-12)
 
 
-def test_legs_test_costs_and_standardised_terms_have_their_columns(tmp_path):
+def test_segments_test_costs_and_standardised_terms_have_their_columns(tmp_path):
     runs = (random_project(seed).current for seed in range(0, 90, 3))
-    run = next(run for run in runs if run.leg.problem.basis.centre is not None)
+    run = next(run for run in runs if run.segment.problem.basis.centre is not None)
     history, frame = read(run, tmp_path / "h.csv"), run.frame(run.last_step)
     assert list(history)[:5] == ["step", "cost", "test_cost", "leg", "intercept"]
     assert history["leg"].tolist() == [1] * 6 + [2] * 5 + [3] * 5

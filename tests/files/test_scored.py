@@ -3,8 +3,8 @@ import math
 
 import pytest
 
-from logreg_gui.core.errors import InputError
-from logreg_gui.files.scored import score_file
+from logreg_gui.core.messages import InputError
+from logreg_gui.files.exports.scored import score_file
 from tests.tables import linear_model
 
 MODEL = linear_model(0.0, [1.0])

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.table import points_table
+from logreg_gui.core.data.table import points_table
+from logreg_gui.core.messages import InputError
+from logreg_gui.files.exports.tables import save_csv, save_points
 from logreg_gui.files.reading import read_table
-from logreg_gui.files.table_writing import save_csv, save_points
 from tests.tables import table_of
 
 

@@ -14,12 +14,12 @@ ROW = [[-3.0, 0.0], [-1.0, 0.0], [1.0, 0.0], [3.0, 0.0]]
 @pytest.fixture
 def row(ui):
     ui.load(ROW, [0, 0, 1, 1])
-    ui.session.attention.look(extent=(-5, 5, -5, 5))
+    ui.session.view_state.update(extent=(-5, 5, -5, 5))
     return ui
 
 
 def undo_count(ui):
-    return ui.session.workspace.undo_stack.count()
+    return ui.session.editor.undo_stack.count()
 
 
 def test_keys_choose_the_class_and_the_right_button_gives_the_other(ui):
@@ -64,7 +64,7 @@ def test_a_rectangle_selects_points_to_move_flip_and_delete(row):
     row.key(Qt.Key_M)
     row.drag((-4, 1), (0, -1))
     row.drag((2, 1), (4, -1), modifiers=Qt.ShiftModifier)
-    assert row.session.attention.selection.tolist() == [0, 1, 3]
+    assert row.session.view_state.selection.tolist() == [0, 1, 3]
     row.drag((-1, 0), (-1, 2))
     assert row.rows.x[:, 1] == pytest.approx([2, 2, 0, 2], abs=0.05)
     row.menu("flip")
@@ -156,7 +156,7 @@ def test_the_boundary_can_be_drawn_slid_and_turned_with_the_cost_following(row):
 
 def test_many_points_are_density_until_zoomed_in_and_can_still_be_edited(ui):
     ui.load(*overlapping(rows=60_000, features=2))
-    assert ui.canvas.content.sight.density.counts.sum() == 60_000
+    assert ui.canvas.content.visible.density.counts.sum() == 60_000
     ui.click(0, 0)
     ui.settle()
     assert len(ui.rows) == 60_001
@@ -171,16 +171,18 @@ def test_many_points_are_density_until_zoomed_in_and_can_still_be_edited(ui):
 
 def test_slow_playback_slides_between_steps_and_rests_on_one(ui):
     ui.load(*overlapping(features=2))
-    ui.session.attention.look(speed=1)
+    ui.session.view_state.update(speed=1)
     ui.press("train")
-    glide = ui.canvas.content.glide
-    wait_until(lambda: ui.frame and 0.2 < glide.share < 0.9)
+    interpolator = ui.canvas.content.interpolator
+    wait_until(lambda: ui.frame and 0.2 < interpolator.share < 0.9)
     earlier, x = ui.frame.run.frame(ui.frame.step - 1).model, ui.rows.x
-    between = (1 - glide.share) * earlier.scores(x) + glide.share * ui.frame.model.scores(x)
-    np.testing.assert_allclose(glide.model(ui.frame).scores(x), between)
+    between = (1 - interpolator.share) * earlier.scores(
+        x
+    ) + interpolator.share * ui.frame.model.scores(x)
+    np.testing.assert_allclose(interpolator.model(ui.frame).scores(x), between)
     np.testing.assert_allclose(ui.canvas.content.scores(ui.canvas.content.points), between)
     ui.press("train")
-    assert glide.model(ui.frame) is ui.frame.model
+    assert interpolator.model(ui.frame) is ui.frame.model
 
 
 def test_points_can_be_placed_with_the_keyboard_alone(ui):

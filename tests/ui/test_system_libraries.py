@@ -2,7 +2,8 @@ import sys
 
 import pytest
 
-from logreg_gui.ui import launch, system_libraries
+from logreg_gui import launch
+from logreg_gui.ui import system_libraries
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs the check")
 

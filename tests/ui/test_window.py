@@ -3,7 +3,7 @@ from collections import Counter
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit
 
-from logreg_gui.ui.panels.tabs import TABS
+from logreg_gui.ui.tab_widget import TABS
 from tests.problems import overlapping
 
 

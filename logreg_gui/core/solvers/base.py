@@ -7,15 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.problem import Problem
-from logreg_gui.core.settings import SolverSettings
-from logreg_gui.core.state import STEP, THETA
-from logreg_gui.core.status import Status
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.settings import SolverSettings
+from logreg_gui.core.problem.problem import Problem
+from logreg_gui.core.problem.state import STEP, THETA, Status
 
 
 @dataclass(frozen=True, eq=False)
-class Working:
+class StepExplanation:
     """The arithmetic of one step, between the gradient and the new weights."""
 
     formula: str
@@ -45,7 +44,7 @@ class Solver(ABC):
         """Fill in the cost and the memory of a state that has only its θ."""
 
     @abstractmethod
-    def working(self, before: Floats, after: Floats) -> Working:
+    def explain(self, before: Floats, after: Floats) -> StepExplanation:
         """How the step between two states came about."""
 
     def step(self, state: Floats) -> bool:

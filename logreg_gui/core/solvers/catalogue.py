@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.problem import Problem
-from logreg_gui.core.settings import ModelSettings, SolverSettings
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.settings import ModelSettings, SolverSettings
+from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.solvers.base import Solver
-from logreg_gui.core.solvers.batch import GradientDescent, Momentum
+from logreg_gui.core.solvers.gradient_descent import GradientDescent, Momentum
 from logreg_gui.core.solvers.lbfgs import Lbfgs
 from logreg_gui.core.solvers.newton import Newton
 from logreg_gui.core.solvers.stochastic import Adam, MiniBatch, Stochastic

@@ -3,12 +3,11 @@
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.problem import Problem
-from logreg_gui.core.settings import SolverSettings
-from logreg_gui.core.solvers.base import Solver, Working, row_curvature
-from logreg_gui.core.solvers.line_search import backtrack
-from logreg_gui.core.state import COST, STEP
-from logreg_gui.core.status import Status
+from logreg_gui.core.model.settings import SolverSettings
+from logreg_gui.core.problem.line_search import backtrack
+from logreg_gui.core.problem.problem import Problem
+from logreg_gui.core.problem.state import COST, STEP, Status
+from logreg_gui.core.solvers.base import Solver, StepExplanation, row_curvature
 
 _PAIRS = 10
 _LENGTH, _STUCK, _VECTORS = range(3)
@@ -54,11 +53,11 @@ class Lbfgs(Solver):
     def own_ending(self, state: Floats) -> Status | None:
         return Status.STEP_LIMIT if self.memory(state)[_STUCK] else None
 
-    def working(self, before: Floats, after: Floats) -> Working:
+    def explain(self, before: Floats, after: Floats) -> StepExplanation:
         gradient, pairs = self._vectors(before)
         with np.errstate(all="ignore"):
             move = self._move(gradient, pairs)
-        return Working(
+        return StepExplanation(
             "new = old − rate × move, where the move is the gradient corrected for the "
             f"curvature seen over the last {_PAIRS} steps, and a line search picks the rate",
             {"gradient": gradient, "move": move},

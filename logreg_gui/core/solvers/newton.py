@@ -3,12 +3,11 @@
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.problem import Problem
-from logreg_gui.core.settings import SolverSettings
-from logreg_gui.core.solvers.base import Solver, Working
-from logreg_gui.core.solvers.newton_method import DEFAULT_STEPS, NewtonMethod
-from logreg_gui.core.state import COST, STEP
-from logreg_gui.core.status import Status
+from logreg_gui.core.model.settings import SolverSettings
+from logreg_gui.core.problem.newton_method import DEFAULT_STEPS, NewtonMethod
+from logreg_gui.core.problem.problem import Problem
+from logreg_gui.core.problem.state import COST, STEP, Status
+from logreg_gui.core.solvers.base import Solver, StepExplanation
 
 
 class Newton(Solver):
@@ -36,21 +35,21 @@ class Newton(Solver):
     def own_ending(self, state: Floats) -> Status | None:
         return self._method.ending(self.memory(state))
 
-    def working(self, before: Floats, after: Floats) -> Working:
+    def explain(self, before: Floats, after: Floats) -> StepExplanation:
         objective, theta = self.problem.objective, self.theta(before)
         columns = {"gradient": np.empty(len(theta))}
         objective.evaluate(theta, columns["gradient"])
         length = self._method.length(self.memory(after))
         columns["move"] = (theta - self.theta(after)) / (length or 1)
-        if self._method.thrift.jumps and before[STEP] == 0 and not length:
+        if self._method.sampling.jumps and before[STEP] == 0 and not length:
             rule = "the move leads to the best weights for a sample of the rows"
         elif objective.l1.any():
             rule = "the move minimises the cost's quadratic model plus the L1 penalty"
-        elif self._method.thrift.jumps or self._method.thrift.wide:
+        elif self._method.sampling.jumps or self._method.sampling.wide:
             rule = "H × move = gradient, with the Hessian H from a sample or an earlier step"
         else:
             rule = "H × move = gradient, with the Hessian H = mean of p(1 − p)·x·xᵀ"
             rule += " plus the penalty's" if objective.l2.any() else ""
             if len(theta) <= 6:
                 columns |= {f"H{j + 1}": row for j, row in enumerate(objective.hessian(theta))}
-        return Working(f"new = old − rate × move, where {rule}", columns, length or 1.0)
+        return StepExplanation(f"new = old − rate × move, where {rule}", columns, length or 1.0)

@@ -4,21 +4,26 @@ import math
 
 import numpy as np
 
-from logreg_gui.core import kernels
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.model import sigmoid
-from logreg_gui.core.problem import Problem
-from logreg_gui.core.settings import SolverSettings
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.model import sigmoid
+from logreg_gui.core.model.settings import SolverSettings
+from logreg_gui.core.problem import kernels
+from logreg_gui.core.problem.kernels.sgd_parameters import (
+    ADAM_EPSILON,
+    ADAM_MEAN,
+    ADAM_SQUARE,
+    SgdParameters,
+)
+from logreg_gui.core.problem.problem import Problem
+from logreg_gui.core.problem.state import COST, STEP, THETA
 from logreg_gui.core.solvers.base import (
     Solver,
-    Working,
+    StepExplanation,
     curvature_bound,
     row_curvature,
     term_sizes,
 )
-from logreg_gui.core.solvers.rule import ADAM_EPSILON, ADAM_MEAN, ADAM_SQUARE, Rule
-from logreg_gui.core.state import COST, STEP, THETA
 
 _STEP_OVERHEAD = 100
 """A row's update cannot be vectorised, so it takes as long as this many more multiplications."""
@@ -38,7 +43,7 @@ class MiniBatch(Solver):
         self._ordered_epoch = np.array([-1])
         self.batch_size = min(self._wanted_batch_size(), len(rows))
         self.rate = settings.rate or self._automatic_rate()
-        self._rule = Rule(
+        self._parameters = SgdParameters(
             rate=float(self.rate),
             decay=settings.schedule == "decay",
             book_schedule=settings.schedule == "book",
@@ -59,7 +64,7 @@ class MiniBatch(Solver):
         self.fill_costs(state[None])
 
     def advance(self, state: Floats, stop: int, stride: int, records: Floats) -> int:
-        rule = self._objective.l2, self._rule, self._order, self._ordered_epoch, self._scratch
+        rule = self._objective.l2, self._parameters, self._order, self._ordered_epoch, self._scratch
         rows = self._objective.by_row
         return int(kernels.descend_by_rows(rows, *rule, state, stop, stride, records))
 
@@ -67,20 +72,20 @@ class MiniBatch(Solver):
         states[:, COST] = self._objective.costs(states[:, THETA : THETA + self.problem.terms])
 
     def reach(self, steps: int) -> float:
-        return steps * (self._rule.rate + 0.001) * self._rule.largest_gradient
+        return steps * (self._parameters.rate + 0.001) * self._parameters.largest_gradient
 
-    def working(self, before: Floats, after: Floats) -> Working:
+    def explain(self, before: Floats, after: Floats) -> StepExplanation:
         step, theta = int(before[STEP]), self.theta(before)
         epoch, position = divmod(step, self.steps_per_epoch)
         rows = self._rows_at(epoch, position)
         signed = self._objective.by_row[rows]
         gradient = self._objective.l2 * theta - sigmoid(-(signed @ theta)) @ signed / len(rows)
-        rate = kernels.rate_at(self._rule, step, epoch, position)
-        return Working("new = old − rate × gradient", {"gradient": gradient}, rate, rows)
+        rate = kernels.rate_at(self._parameters, step, epoch, position)
+        return StepExplanation("new = old − rate × gradient", {"gradient": gradient}, rate, rows)
 
     def _rows_at(self, epoch: int, position: int) -> Ints:
-        if self._rule.shuffle and self._ordered_epoch[0] != epoch:
-            kernels.shuffle(self._order, self._rule.seed, epoch)
+        if self._parameters.shuffle and self._ordered_epoch[0] != epoch:
+            kernels.shuffle(self._order, self._parameters.seed, epoch)
             self._ordered_epoch[0] = epoch
         return self._order[position * self.batch_size :][: self.batch_size].copy()
 
@@ -107,10 +112,10 @@ class Adam(MiniBatch):
     def reach(self, steps: int) -> float:
         return math.inf  # its moves are bounded by the rate, whatever θ is
 
-    def working(self, before: Floats, after: Floats) -> Working:
-        plain = super().working(before, after)
+    def explain(self, before: Floats, after: Floats) -> StepExplanation:
+        plain = super().explain(before, after)
         mean, square = np.split(self.memory(after), 2)
-        return Working(
+        return StepExplanation(
             f"new = old − rate × mean / (root + {ADAM_EPSILON:g}), from running averages of the "
             f"gradient (keeping {ADAM_MEAN}) and of its square (keeping {ADAM_SQUARE}), "
             "corrected for their start at 0",

@@ -7,7 +7,7 @@ from decimal import Decimal
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.table import Column, number_text
+from logreg_gui.core.data.table import Column, number_text
 from logreg_gui.files.reading.cells import (
     MISSING_MARKS,
     PLACEHOLDERS,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, TextIO
 
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.messages import InputError
 from logreg_gui.core.progress import report
 from logreg_gui.files.reading.formats import NOT_TEXT
 

@@ -2,7 +2,7 @@
 
 import re
 
-from logreg_gui.core.errors import InputError, Unreadable
+from logreg_gui.core.messages import InputError, Unreadable
 
 NOT_TEXT = "This is a binary file, not a table. If it is text after all, give its encoding."
 

@@ -1,14 +1,14 @@
 """Where the table starts, how wide it is, and whether its first row holds names."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.messages import InputError
 from logreg_gui.files.reading.cells import PLACEHOLDERS, could_be_number, is_gap, quoted
-from logreg_gui.files.reading.column_kinds import ColumnKinds
-from logreg_gui.files.reading.names import ROW_NAMES, column_names
+from logreg_gui.files.reading.header_evidence import ColumnProfile
 from logreg_gui.files.reading.options import ReadOptions
 from logreg_gui.files.reading.records import Record, ragged_row
 
@@ -16,6 +16,7 @@ NO_ROWS = "There are no rows of data."
 _SKIP_ADVICE = "If it is not part of the table, give the number of lines to skip."
 _MOST_TITLES = 50
 _FRACTION_DIGITS = re.compile(r"0\d+")
+ROW_NAMES = "row"
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,9 @@ class _Finder:
         self._options = options
         self._width = _table_width(head)
         self._rows = [row for row in head if not row.is_remark(self._width)]
-        self._kinds = ColumnKinds([row for row in self._rows if row.fits(self._width)], self._width)
+        self._kinds = ColumnProfile(
+            [row for row in self._rows if row.fits(self._width)], self._width
+        )
         self._notes: list[str] = []
 
     def layout(self) -> Layout:
@@ -220,3 +223,22 @@ def _titles_note(titles: list[Record]) -> str:
     if first is last:
         return f"Line {first.line} ({text}) is taken for a title and left out."
     return f"Lines {first.line} to {last.last_line} ({text}, …) are taken for titles and left out."
+
+
+def column_names(header: list[str]) -> tuple[tuple[str, ...], list[str]]:
+    """Blank names become x1, x2, … by position. Also returns notes about repeated names."""
+    given = [unicodedata.normalize("NFC", " ".join(name.split())) for name in header]
+    reserved = set(given)
+    names: dict[str, None] = {}
+    renamed = []
+    for position, name in enumerate(given, start=1):
+        unique = stem = name or f"x{position}"
+        copy = 1
+        while unique in names or (unique != name and unique in reserved):
+            copy += 1
+            unique = f"{stem}_{copy}"
+        names[unique] = None
+        if name and unique != name:
+            renamed.append(f"column {position} is called “{unique}”")
+    shown = ", ".join(renamed[:3]) + (", and so on" if len(renamed) > 3 else "")
+    return tuple(names), [f"The header repeats names, so {shown}."] if renamed else []

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.table import Table
+from logreg_gui.core.data.table import Table
+from logreg_gui.core.messages import InputError
 
 WHITESPACE = " "
 
@@ -51,7 +51,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Request:
+class ReadRequest:
     """Everything that the caller asked for."""
 
     options: ReadOptions

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from logreg_gui.core import limits
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.messages import InputError
 from logreg_gui.files.reading.decoding import decoded, encoding_notes, guess_encoding
 from logreg_gui.files.reading.formats import is_workbook, refuse_other_binary_formats
-from logreg_gui.files.reading.options import Reading, ReadOptions, Request
+from logreg_gui.files.reading.options import Reading, ReadOptions, ReadRequest
 from logreg_gui.files.reading.table_builder import LateDecimalComma
 from logreg_gui.files.reading.text_table import lines_after, read_text_table
 
@@ -32,7 +32,7 @@ def read_table(
     as_text: bool = False,
 ) -> Reading:
     """`max_rows` stops early, for a preview. `as_text` keeps each cell's text as a level."""
-    request = Request(options, max_rows, as_text)
+    request = ReadRequest(options, max_rows, as_text)
     with _opened(path) as file:
         if workbook := _workbook(file):
             return _read(workbook.read, request)
@@ -53,7 +53,7 @@ def read_text(
     if not text.strip():
         raise InputError("The text is empty.")
     stream = io.StringIO(text.removeprefix("\ufeff"), newline=None)
-    request = Request(replace(options, encoding=None), max_rows)
+    request = ReadRequest(replace(options, encoding=None), max_rows)
     return _read(lambda asked: read_text_table(stream, len(text), asked), request)
 
 
@@ -73,7 +73,7 @@ def first_lines(path: str | PathLike[str], options: ReadOptions, count: int) -> 
             return [line.removesuffix("\n") for line in islice(lines_after(text, 0), count)]
 
 
-def _read(read: Callable[[Request], Reading], request: Request) -> Reading:
+def _read(read: Callable[[ReadRequest], Reading], request: ReadRequest) -> Reading:
     request.options.check()
     try:
         return read(request)

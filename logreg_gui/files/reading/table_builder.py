@@ -9,14 +9,14 @@ import numpy as np
 
 from logreg_gui.core import limits
 from logreg_gui.core.arrays import Ints
-from logreg_gui.core.errors import InputError, Unreadable
+from logreg_gui.core.data.table import Table
+from logreg_gui.core.messages import InputError, Unreadable
 from logreg_gui.core.progress import report
-from logreg_gui.core.table import Table
 from logreg_gui.files.reading.cells import could_be_number, is_gap, number, quoted, split_unit
 from logreg_gui.files.reading.column_builder import ColumnBuilder
 from logreg_gui.files.reading.decimal_mark import MARK_NAMES, guess_decimal, is_ambiguous
 from logreg_gui.files.reading.layout import NO_ROWS, Layout
-from logreg_gui.files.reading.options import Reading, Request
+from logreg_gui.files.reading.options import Reading, ReadRequest
 from logreg_gui.files.reading.records import Record, ragged_row
 
 _TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?totals?|sum|summe|gesamt|合计|总计):?\s*")
@@ -38,7 +38,7 @@ def columns_of(records: Iterable[Record]) -> Iterator[tuple[str, ...]]:
 
 
 class TableBuilder:
-    def __init__(self, layout: Layout, request: Request, seen_decimal: str | None) -> None:
+    def __init__(self, layout: Layout, request: ReadRequest, seen_decimal: str | None) -> None:
         """`seen_decimal` is the mark that the first rows show, if they show one."""
         seen_decimal = seen_decimal or request.late_decimal
         self.request = request

@@ -6,12 +6,12 @@ from itertools import islice
 from typing import TextIO
 
 from logreg_gui.core import limits
-from logreg_gui.core.errors import InputError, Unreadable
+from logreg_gui.core.messages import InputError, Unreadable
 from logreg_gui.core.progress import report
 from logreg_gui.files.reading.decimal_mark import guess_decimal
 from logreg_gui.files.reading.formats import refuse_other_text_formats
 from logreg_gui.files.reading.layout import Layout, find_layout
-from logreg_gui.files.reading.options import Reading, Request
+from logreg_gui.files.reading.options import Reading, ReadRequest
 from logreg_gui.files.reading.records import is_comment, split_records, take_head
 from logreg_gui.files.reading.separator import declared_separator, guess_separator
 from logreg_gui.files.reading.table_builder import TableBuilder, check_table_size, columns_of
@@ -24,7 +24,7 @@ _LONGEST_LINE = 1 << 22
 _HEAD_LINES = 100
 
 
-def read_text_table(text: TextIO, size: int, request: Request) -> Reading:
+def read_text_table(text: TextIO, size: int, request: ReadRequest) -> Reading:
     """`size` is about the number of characters in `text`."""
     options = request.options
     declared = declared_separator(next(lines_after(text, 0), ""))

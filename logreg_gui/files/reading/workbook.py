@@ -9,12 +9,12 @@ from typing import BinaryIO
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.data.table import number_text
+from logreg_gui.core.messages import InputError
 from logreg_gui.core.progress import report
-from logreg_gui.core.table import number_text
 from logreg_gui.files.reading.decimal_mark import guess_decimal
 from logreg_gui.files.reading.layout import find_layout
-from logreg_gui.files.reading.options import Reading, Request
+from logreg_gui.files.reading.options import Reading, ReadRequest
 from logreg_gui.files.reading.records import Record, has_content, is_comment, take_head
 from logreg_gui.files.reading.table_builder import TableBuilder, check_table_size, columns_of
 
@@ -30,7 +30,7 @@ class Workbook:
         self.names = tuple(sheet.name for sheet in sheets)
         self._visible = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
 
-    def read(self, request: Request) -> Reading:
+    def read(self, request: ReadRequest) -> Reading:
         options = request.options
         sheet = self._sheet(options.sheet)
         skip = options.skip or 0

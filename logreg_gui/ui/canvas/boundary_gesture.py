@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
-from logreg_gui.core.basis import Basis
-from logreg_gui.core.model import Model
-from logreg_gui.geometry.projection import Kind
+from logreg_gui.core.model.model import Model
+from logreg_gui.core.model.terms import Basis
+from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas.gesture import Gesture, Press
 from logreg_gui.ui.canvas.model_painter import ModelPainter
 from logreg_gui.ui.canvas.scene import Scene
@@ -20,7 +20,11 @@ _FIRST_STEEPNESS = 1 / 30
 
 def handles(scene: Scene, models: ModelPainter, mapping: Mapping) -> list[QPointF]:
     """The two places where a straight boundary can be turned."""
-    if not scene.frames or scene.kind is not Kind.PLANE or scene.frames[0].model.basis.degree > 1:
+    if (
+        not scene.frames
+        or scene.kind is not ProjectionKind.PLANE
+        or scene.frames[0].model.basis.degree > 1
+    ):
         return []
     lines = models.boundary(scene.frames[0].model, mapping.extent)
     chords = (QLineF(mapping.pixel(*start), mapping.pixel(*end)) for start, end in lines)
@@ -39,12 +43,12 @@ class DragBoundary(Gesture):
         for grabbed, other in zip(ends, ends[::-1], strict=True):
             if QLineF(grabbed, press.at).length() <= _HANDLE_REACH:
                 self._pivot = other
-        if scene.kind is Kind.SCORE:
+        if scene.kind is ProjectionKind.SCORE:
             press.explain("The boundary can be dragged on the features' own axes.")
 
     def move(self, at: QPointF) -> None:
         kind = self.press.scene.kind
-        if kind is Kind.SCORE or at == self._pivot:
+        if kind is ProjectionKind.SCORE or at == self._pivot:
             return
         model = self._model
         if self._pivot is not None:

@@ -6,8 +6,8 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 
 from logreg_gui.app.session import Session
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.model import sigmoid
-from logreg_gui.geometry.projection import Kind
+from logreg_gui.core.model.model import sigmoid
+from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas import point_painter
 from logreg_gui.ui.canvas.boundary_gesture import handles
 from logreg_gui.ui.canvas.gesture import Gesture, Press
@@ -15,7 +15,7 @@ from logreg_gui.ui.canvas.model_painter import ModelPainter
 from logreg_gui.ui.canvas.point_gestures import Pan
 from logreg_gui.ui.canvas.scene import Scene
 from logreg_gui.ui.canvas.tools import TOOLS
-from logreg_gui.ui.plots.markers import Marker, Shape
+from logreg_gui.ui.markers import Marker, Shape
 from logreg_gui.ui.plots.plot import Plot
 from logreg_gui.ui.plots.sketch import Sketch, Stroke
 from logreg_gui.ui.text import brief, shortened
@@ -51,9 +51,9 @@ class Canvas(Plot):
         self.choose_tool("point")
         self.content.pointsChanged.connect(self.redraw)
         self.content.modelChanged.connect(self._follow_model)
-        session.attention.selectionChanged.connect(self._redraw_top)
-        session.attention.litChanged.connect(self._redraw_top)
-        session.workspace.documentChanged.connect(self._drop_outdated_gesture)
+        session.view_state.selectionChanged.connect(self._redraw_top)
+        session.view_state.highlightChanged.connect(self._redraw_top)
+        session.editor.documentChanged.connect(self._drop_outdated_gesture)
         self._acting = False
         self._follow_model()
 
@@ -70,9 +70,9 @@ class Canvas(Plot):
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         mapping = self.mapping
         extent = mapping.zoomed(about or mapping.area.center(), factor)
-        if self.content.kind is not Kind.PLANE:
+        if self.content.kind is not ProjectionKind.PLANE:
             extent = (*extent[:2], *mapping.extent[2:])
-        self.session.attention.look(extent=extent)
+        self.session.view_state.update(extent=extent)
 
     def draw(self, sketch: Sketch) -> None:
         self.models.shade(sketch)
@@ -85,7 +85,7 @@ class Canvas(Plot):
             return
         button, panning = event.button(), event.button() == Qt.MouseButton.MiddleButton
         if not panning and self.tool != "line":
-            self.session.come_to_the_present()
+            self.session.show_current_data()
         press = Press(
             self.session,
             self.content,
@@ -125,7 +125,7 @@ class Canvas(Plot):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (way := _ARROW_KEYS.get(Qt.Key(event.key()))) and not self._gesture:
             self._aiming = True
-            self.session.attention.look(extent=self.mapping.panned(way))
+            self.session.view_state.update(extent=self.mapping.panned(way))
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._aiming:
             centre, left = self.mapping.area.center(), Qt.MouseButton.LeftButton
             click = QMouseEvent(
@@ -133,8 +133,8 @@ class Canvas(Plot):
             )
             self.pressed(centre, click)
             self.released(centre, click)
-        elif event.key() == Qt.Key.Key_Escape and len(self.session.attention.selection):
-            self.session.attention.select()
+        elif event.key() == Qt.Key.Key_Escape and len(self.session.view_state.selection):
+            self.session.view_state.select()
         else:
             event.ignore()
 
@@ -158,7 +158,7 @@ class Canvas(Plot):
         self.main_layer.update()
         if self.pointer and not self._gesture:
             self.said.emit(self._describe(self.pointer))
-        if self.content.kind is Kind.SCORE:
+        if self.content.kind is ProjectionKind.SCORE:
             self._points_layer.update()
 
     def _redraw_top(self) -> None:
@@ -166,7 +166,7 @@ class Canvas(Plot):
 
     def _describe(self, at: QPointF) -> str:
         cloud, frames, place = self.content.cloud, self.content.frames, self.mapping.place(at)
-        shown = 2 if self.content.kind is Kind.PLANE else 1
+        shown = 2 if self.content.kind is ProjectionKind.PLANE else 1
         parts = []
         for axis, (title, value) in enumerate(
             zip(cloud.projection.titles[:shown], place, strict=False)
@@ -175,7 +175,7 @@ class Canvas(Plot):
             digits = 3 + int(np.ceil(np.log10(max(abs(value) / width, 0.11))))
             parts.append(f"{shortened(title, 16)} = {brief(value, digits)}")
         if frames:
-            is_score = self.content.kind is Kind.SCORE
+            is_score = self.content.kind is ProjectionKind.SCORE
             z = np.array(place[:1]) if is_score else frames[0].model.scores(cloud.inputs_at(*place))
             parts.append(f"p = {sigmoid(z)[0]:.3f}")
         return "   ".join(parts)
@@ -185,10 +185,10 @@ class Canvas(Plot):
             point_painter.draw_points(sketch, self.content)
 
     def _draw_top(self, sketch: Sketch) -> None:
-        theme, scene, attention = self.theme, self.content, self.session.attention
+        theme, scene, view_state = self.theme, self.content, self.session.view_state
         size = point_painter.point_size(scene)
         entries: list[tuple[Stroke | Marker, str]] = [*self.models.outline(sketch)]
-        if attention.view.mistakes and len(wrong := point_painter.mistakes(scene)):
+        if view_state.view.mistakes and len(wrong := point_painter.mistakes(scene)):
             point_painter.mark(sketch, wrong, point_painter.mistake_marker(theme, size))
             entries += [
                 (point_painter.mistake_marker(theme, 7), "misclassified")
@@ -198,7 +198,10 @@ class Canvas(Plot):
             return
         if self.with_legend:
             sketch.legend(entries)
-        for rows, colour in ((attention.selection, theme.accent), (attention.lit, theme.best)):
+        for rows, colour in (
+            (view_state.selection, theme.accent),
+            (view_state.highlighted, theme.best),
+        ):
             if len(rows):
                 point_painter.mark(
                     sketch, scene.points.among(rows), point_painter.halo(size, colour)

@@ -4,16 +4,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from logreg_gui.app.point_edits import can_add
 from logreg_gui.app.session import Session
-from logreg_gui.core.cell_text import counted
-from logreg_gui.geometry.projection import Kind
+from logreg_gui.app.table_edits import can_add
+from logreg_gui.core.data.cells import counted
+from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas.canvas import Canvas
 from logreg_gui.ui.canvas.point_painter import rings_help
 from logreg_gui.ui.text import shortened, shortened_name
 from logreg_gui.ui.theme import appearance
-from logreg_gui.ui.widgets.controls import Choice, chip
-from logreg_gui.ui.widgets.labels import Label, LiveLabel
+from logreg_gui.ui.widgets.controls import Choice, Label, LiveLabel, chip
 from logreg_gui.ui.widgets.layouts import column, holder, row, set_role
 
 
@@ -55,8 +54,8 @@ class CanvasCard(QFrame):
             floating.setParent(self)
         self.canvas.content.pointsChanged.connect(self._refresh)
         session.timeline.runsChanged.connect(self._refresh)
-        session.workspace.savedChanged.connect(self._refresh)
-        session.attention.viewChanged.connect(self._refresh)
+        session.editor.savedChanged.connect(self._refresh)
+        session.view_state.viewChanged.connect(self._refresh)
         appearance().changed.connect(self._refresh)
         self._refresh()
 
@@ -72,7 +71,7 @@ class CanvasCard(QFrame):
         self._place_welcome()
 
     def _look_along_score(self, on: bool) -> None:
-        self._session.attention.look(along_score=on)
+        self._session.view_state.update(along_score=on)
         self._refresh()
 
     def _choose(self, axis: int, name: str) -> None:
@@ -80,40 +79,40 @@ class CanvasCard(QFrame):
         if axes[1 - axis] == name:
             axes.reverse()
         axes[axis] = name
-        self._session.attention.look(axes=(axes[0], axes[1]))
+        self._session.view_state.update(axes=(axes[0], axes[1]))
 
     def _refresh(self) -> None:
         cloud, kind = self.canvas.content.cloud, self.canvas.content.kind
         names = cloud.data.coding.input_names
         self._chooser.setVisible(len(names) > 2)
-        self._slice.setChecked(kind is Kind.PLANE)
-        self._score.setChecked(kind is Kind.SCORE)
-        self._axes.setVisible(kind is Kind.PLANE)
+        self._slice.setChecked(kind is ProjectionKind.PLANE)
+        self._score.setChecked(kind is ProjectionKind.SCORE)
+        self._axes.setVisible(kind is ProjectionKind.PLANE)
         for choice, title in zip((self._across, self._up), cloud.projection.titles, strict=True):
             choice.offer((name, shortened_name(name, 40)) for name in names).show_value(title)
         self._caption.setText(" · ".join(self._remarks()))
-        empty = self._session.workspace.document.revision.rows == 0 and not len(cloud.points)
+        empty = self._session.editor.document.revision.rows == 0 and not len(cloud.points)
         self._greeting.setVisible(empty and can_add(cloud.data.coding))
         self._offers.setVisible(empty)
         if empty:
             self._how.setText(
                 "Click low for class 0 and high for class 1."
-                if kind is Kind.CURVE
+                if kind is ProjectionKind.CURVE
                 else "A left click adds the chosen class,\nand a right click the other."
             )
             self._place_welcome()
 
     def _remarks(self) -> list[str]:
         scene, session = self.canvas.content, self._session
-        data, view = scene.cloud.data, session.attention.view
+        data, view = scene.cloud.data, session.view_state.view
         if not len(data.train):
             return []
         remarks = [counted(len(data.train), "point")]
         if data.test:
             remarks[0] += f" and {len(data.test):,} hollow test points"
-        if session.workspace.title and not (appearance().presenting or data.test):
-            remarks.insert(0, shortened(session.workspace.title, 32))
-        if session.workspace.prepared.table.has_header:
+        if session.editor.title and not (appearance().presenting or data.test):
+            remarks.insert(0, shortened(session.editor.title, 32))
+        if session.editor.prepared.table.has_header:
             remarks.append(f"predicting {shortened(data.coding.label, 20)}")
         if scene.is_slice:
             others = counted(len(data.coding.input_names) - 2, "other input")
@@ -121,15 +120,15 @@ class CanvasCard(QFrame):
                 f"A slice at the mean of {others}",
                 *["test points are hollow"] * bool(data.test),
             ]
-        if scene.kind is Kind.SCORE and not session.timeline.run:
+        if scene.kind is ProjectionKind.SCORE and not session.timeline.run:
             return ["Train, and each point slides to the score that the model gives it"]
-        if scene.kind is Kind.SCORE and len(scene.cloud.points) < len(data.train):
+        if scene.kind is ProjectionKind.SCORE and len(scene.cloud.points) < len(data.train):
             remarks.append(f"{len(scene.cloud.points):,} shown")
-        if scene.sight.density:
+        if scene.visible.density:
             remarks.append("zoom in for single points")
         elif session.timeline.run and view.mistakes and rings_help(scene):
             remarks.append("rings mark mistakes")
-        if not session.shows_the_present and session.timeline.run:
+        if not session.shows_current_data and session.timeline.run:
             remarks.insert(0, "The data as it was then")
         return remarks
 

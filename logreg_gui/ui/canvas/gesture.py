@@ -48,7 +48,7 @@ class Press:
 
     def editable_points(self) -> Points:
         points = self.scene.points
-        if self.scene.sight.density:
+        if self.scene.visible.density:
             self.explain("Zoom in to edit single points.")
         return points[points.source >= 0] if self.scene.up_to_date else points[:0]
 
@@ -58,8 +58,8 @@ class Gesture:
 
     def __init__(self, press: Press) -> None:
         self.press = press
-        self.workspace = press.session.workspace
-        self.base = self.workspace.document
+        self.editor = press.session.editor
+        self.base = self.editor.document
 
     def move(self, at: QPointF) -> None:
         """The pointer moved with the button down."""

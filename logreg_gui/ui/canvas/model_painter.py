@@ -7,13 +7,13 @@ import numpy as np
 
 from logreg_gui.app.session import Session
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.model import Model, sigmoid
-from logreg_gui.core.run import Frame
+from logreg_gui.core.model.model import Model, sigmoid
+from logreg_gui.core.training.run import Frame
 from logreg_gui.core.view import Extent
 from logreg_gui.geometry.boundary import boundary, curve_crossings
-from logreg_gui.geometry.cloud import Cloud
-from logreg_gui.geometry.plane import Plane, Scores
-from logreg_gui.geometry.projection import Kind
+from logreg_gui.geometry.cloud import PointCloud
+from logreg_gui.geometry.plane import Plane, PlaneScores
+from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas.scene import Scene
 from logreg_gui.ui.plots.run_style import run_colour, run_title
 from logreg_gui.ui.plots.sketch import Pixels, Sketch, Stroke, mixed, ramp
@@ -29,45 +29,45 @@ class ModelPainter:
     def __init__(self, session: Session, scene: Scene) -> None:
         self._session, self._scene = session, scene
         self._planes: dict[object, Plane] = {}
-        self._planes_for: Cloud | None = None
+        self._planes_for: PointCloud | None = None
         self._lines: dict[tuple[object, Extent], list[Floats]] = {}
         self._used: set[tuple[object, Extent]] = set()
 
     def boundary(self, model: Model, extent: Extent) -> list[Floats]:
         """Where the probability equals the threshold, as polylines in data units."""
-        if self._scene.kind is Kind.PLANE:
+        if self._scene.kind is ProjectionKind.PLANE:
             return boundary(self._scores(model), model.cut, extent)
-        is_curve = self._scene.kind is Kind.CURVE
+        is_curve = self._scene.kind is ProjectionKind.CURVE
         crossings = curve_crossings(model, *extent[:2]) if is_curve else [model.cut]
         return [np.array([[x, extent[2]], [x, extent[3]]]) for x in crossings]
 
     def shade(self, sketch: Sketch) -> None:
         frames = self._scene.frames
-        if not (frames and self._session.attention.view.shading):
+        if not (frames and self._session.view_state.view.shading):
             return
         left, right, bottom, top = sketch.extent
         centres = (np.arange(_SHADING_CELLS) + 0.5) / _SHADING_CELLS
         xs, ys = left + centres * (right - left), bottom + centres * (top - bottom)
-        model = self._scene.glide.model(frames[0])
-        if self._scene.kind is Kind.PLANE:
+        model = self._scene.interpolator.model(frames[0])
+        if self._scene.kind is ProjectionKind.PLANE:
             z = self._scores(model).grid(xs, ys)
         else:
             z = np.tile(self._along(model, xs), (2, 1))
         z = np.fmin(np.fmax(z, -_SATURATED_SCORE), _SATURATED_SCORE)  # also turns NaN into a shade
         shades = ((z + _SATURATED_SCORE) * ((_SHADES - 1) / (2 * _SATURATED_SCORE))).astype(np.intp)
-        strength = 0.14 if self._scene.sight.density else 0.34
+        strength = 0.14 if self._scene.visible.density else 0.34
         sketch.image(_shades(sketch.theme, strength).take(shades), sketch.extent)
 
     def outline(self, sketch: Sketch) -> list[tuple[Stroke, str]]:
         """Returns the entries for a legend."""
         frames, session, theme = self._scene.frames, self._session, sketch.theme
-        glide, self._used = self._scene.glide, set()
+        interpolator, self._used = self._scene.interpolator, set()
         entries = []
-        if frames and self._scene.kind is not Kind.SCORE:
-            if session.attention.view.trail:
+        if frames and self._scene.kind is not ProjectionKind.SCORE:
+            if session.view_state.view.trail:
                 self._draw_trail(sketch, frames[0])
             optimum, problem = session.analysis.optimum, frames[0].problem
-            if session.attention.view.best and optimum and optimum.exists:
+            if session.view_state.view.best and optimum and optimum.exists:
                 entries.append((Stroke(theme.best, 2, dashed=True), "best possible"))
                 best = problem.model(problem.from_standard(optimum.theta), frames[0].threshold)
                 self._draw(sketch, (optimum, best.threshold), best, entries[-1][0])
@@ -75,12 +75,12 @@ class ModelPainter:
             frames = frames[:1]
         for frame in frames[::-1]:
             stroke = Stroke(run_colour(frame.run, session.timeline, theme), 2.4)
-            self._draw(sketch, (frame, glide.share), glide.model(frame), stroke)
+            self._draw(sketch, (frame, interpolator.share), interpolator.model(frame), stroke)
             if len(frames) > 1:
                 entries.insert(0, (stroke, run_title(frame.run, session.timeline)))
-        if frames and self._scene.kind is not Kind.PLANE:
+        if frames and self._scene.kind is not ProjectionKind.PLANE:
             threshold = Stroke(faded(theme.ink, 0.55), 1.3, dashed=True)
-            sketch.lines(self.boundary(glide.model(frames[0]), sketch.extent), threshold)
+            sketch.lines(self.boundary(interpolator.model(frames[0]), sketch.extent), threshold)
         self._lines = {key: self._lines[key] for key in self._used}
         return entries
 
@@ -91,12 +91,14 @@ class ModelPainter:
         for age, step in reversed(list(enumerate(steps))):
             earlier = frame.run.recorded_frame(step, frame.threshold)
             stroke = Stroke(faded(sketch.theme.ink, 0.42 * (1 - age / _TRAIL)), 1.2)
-            self._draw(sketch, (earlier.leg, earlier.step, frame.threshold), earlier.model, stroke)
+            self._draw(
+                sketch, (earlier.segment, earlier.step, frame.threshold), earlier.model, stroke
+            )
 
     def _draw(self, sketch: Sketch, identity: object, model: Model, stroke: Stroke) -> None:
         """Lines are kept from one picture to the next under `identity`."""
         key = (identity, self._scene.cloud), sketch.extent
-        if key not in self._lines and self._scene.kind is Kind.PLANE:
+        if key not in self._lines and self._scene.kind is ProjectionKind.PLANE:
             self._lines[key] = self.boundary(model, sketch.extent)
         elif key not in self._lines:
             xs = np.linspace(*sketch.extent[:2], 500)
@@ -105,9 +107,9 @@ class ModelPainter:
         sketch.lines(self._lines[key], stroke)
 
     def _along(self, model: Model, xs: Floats) -> Floats:
-        return xs if self._scene.kind is Kind.SCORE else model.scores(xs[:, None])
+        return xs if self._scene.kind is ProjectionKind.SCORE else model.scores(xs[:, None])
 
-    def _scores(self, model: Model) -> Scores:
+    def _scores(self, model: Model) -> PlaneScores:
         cloud = self._scene.cloud
         if cloud is not self._planes_for or len(self._planes) > 32:
             self._planes, self._planes_for = {}, cloud

@@ -3,12 +3,12 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from logreg_gui.app import point_edits
-from logreg_gui.app.attention import NO_ROWS
+from logreg_gui.app import table_edits
+from logreg_gui.app.view_state import NO_ROWS
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.document import Document
 from logreg_gui.geometry.density import inside
-from logreg_gui.geometry.projection import Kind
+from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas.gesture import Gesture, Press, nearest, swept
 from logreg_gui.ui.plots.sketch import Sketch, Stroke
 from logreg_gui.ui.theme import faded
@@ -21,7 +21,7 @@ _BRUSH_SPACING = 9
 
 class Pan(Gesture):
     def move(self, at: QPointF) -> None:
-        self.press.session.attention.look(extent=self.press.mapping.panned(at - self.press.at))
+        self.press.session.view_state.update(extent=self.press.mapping.panned(at - self.press.at))
 
 
 class Click(Gesture):
@@ -43,13 +43,13 @@ class Click(Gesture):
         press = self.press
         if self._drag:
             self._drag.finish()
-        elif point_edits.can_add(press.scene.cloud.data.coding):
+        elif table_edits.can_add(press.scene.cloud.data.coding):
             added = _with_points(press, self.base, np.array([[press.at.x(), press.at.y()]]))
-            self.workspace.change("Add Point", added, appending=True)
+            self.editor.change("Add Point", added, appending=True)
         elif not len(under := nearest(press.editable_points(), press.mapping, press.at)):
             _explain_no_adding(press)
         else:
-            press.session.attention.select(under.source)
+            press.session.view_state.select(under.source)
 
 
 class Brush(Gesture):
@@ -66,15 +66,15 @@ class Brush(Gesture):
             self._last = at
 
     def finish(self) -> None:
-        self.workspace.commit("Brush Points")
+        self.editor.commit("Brush Points")
 
     def _spray(self, centres: list[QPointF]) -> None:
-        if not point_edits.can_add(self.press.scene.cloud.data.coding):
+        if not table_edits.can_add(self.press.scene.cloud.data.coding):
             _explain_no_adding(self.press)
             return
         pixels = np.array([[centre.x(), centre.y()] for centre in centres])
         pixels += self._rng.normal(scale=BRUSH_RADIUS / 2, size=pixels.shape)
-        self.workspace.preview(_with_points(self.press, self.workspace.document, pixels), True)
+        self.editor.preview(_with_points(self.press, self.editor.document, pixels), True)
 
 
 class Move(Gesture):
@@ -83,9 +83,9 @@ class Move(Gesture):
     def __init__(self, press: Press) -> None:
         super().__init__(press)
         under = nearest(press.editable_points(), press.mapping, press.at)
-        selection = press.session.attention.selection
+        selection = press.session.view_state.selection
         self._rows = selection if len(under.among(selection)) else under.source
-        self._table = self.workspace.prepared.table
+        self._table = self.editor.prepared.table
 
     def move(self, at: QPointF) -> None:
         press = self.press
@@ -96,10 +96,10 @@ class Move(Gesture):
             name: self._table.column(name).values[self._rows] + press.tidy(shift, axis)[axis]
             for axis, name in enumerate(press.axis_names)
         }
-        self.workspace.preview(point_edits.with_moved(self.base, self._rows, moved))
+        self.editor.preview(table_edits.with_moved(self.base, self._rows, moved))
 
     def finish(self) -> None:
-        self.workspace.commit("Move Points")
+        self.editor.commit("Move Points")
 
 
 class Select(Gesture):
@@ -114,17 +114,17 @@ class Select(Gesture):
         press, scene = self.press, self.press.scene
         if not scene.up_to_date:
             return
-        points = scene.points if scene.kind is Kind.SCORE else scene.cloud.points
+        points = scene.points if scene.kind is ProjectionKind.SCORE else scene.cloud.points
         extent = press.mapping.extent_of(QRectF(press.at, self._corner))
-        kept = press.session.attention.selection if press.extend else NO_ROWS
+        kept = press.session.view_state.selection if press.extend else NO_ROWS
 
         def chosen() -> Ints:
             rows = np.union1d(kept, points.source[inside(points.x, points.y, extent)])
             return rows[rows >= 0]
 
         def take(rows: Ints) -> None:
-            if self.workspace.document.same_data(self.base):
-                press.session.attention.select(rows)
+            if self.editor.document.same_data(self.base):
+                press.session.view_state.select(rows)
 
         press.session.jobs.start("selection", chosen, take, inline=len(points) < 50_000)
 
@@ -136,11 +136,13 @@ class Select(Gesture):
 
 def select_or_move(press: Press) -> Gesture:
     under = nearest(press.scene.points, press.mapping, press.at)
-    attention = press.session.attention
+    view_state = press.session.view_state
     if not (len(under) and under.source[0] >= 0 and press.scene.up_to_date):
         return Select(press)
-    if not len(under.among(attention.selection)):
-        attention.select(np.union1d(attention.selection if press.extend else NO_ROWS, under.source))
+    if not len(under.among(view_state.selection)):
+        view_state.select(
+            np.union1d(view_state.selection if press.extend else NO_ROWS, under.source)
+        )
     return Move(press)
 
 
@@ -149,7 +151,7 @@ class Erase(Gesture):
 
     def __init__(self, press: Press) -> None:
         super().__init__(press)
-        self._points, self._table = press.editable_points(), self.workspace.prepared.table
+        self._points, self._table = press.editable_points(), self.editor.prepared.table
         self._rows, self._last = NO_ROWS, press.at
         self.move(press.at)
 
@@ -158,20 +160,20 @@ class Erase(Gesture):
         rows, self._last = np.union1d(self._rows, touched), at
         if len(rows) > len(self._rows):
             self._rows = rows
-            self.workspace.preview(self._edited())
+            self.editor.preview(self._edited())
 
     def finish(self) -> None:
-        self.workspace.commit(self.undo_text)
+        self.editor.commit(self.undo_text)
 
     def _edited(self) -> Document:
-        return point_edits.without(self.base, self._rows)
+        return table_edits.without(self.base, self._rows)
 
 
 class Flip(Erase):
     undo_text = "Flip Class"
 
     def _edited(self) -> Document:
-        return point_edits.with_flipped(self.base, self._table, self._rows)
+        return table_edits.with_flipped(self.base, self._table, self._rows)
 
 
 def _can_move(press: Press) -> bool:
@@ -186,8 +188,8 @@ def _with_points(press: Press, document: Document, pixels: Floats) -> Document:
     coordinates = {name: press.tidy(places[:, i], i) for i, name in enumerate(press.axis_names)}
     # Under the S-curve the height is the class.
     by_height = int(press.mapping.place(press.at)[1] >= 0.5)
-    label = by_height if press.scene.kind is Kind.CURVE else press.label
-    return point_edits.with_points(document, coordinates, label)
+    label = by_height if press.scene.kind is ProjectionKind.CURVE else press.label
+    return table_edits.with_points(document, coordinates, label)
 
 
 def _explain_no_adding(press: Press) -> None:

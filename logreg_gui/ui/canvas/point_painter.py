@@ -7,15 +7,15 @@ from PySide6.QtGui import QColor
 
 from logreg_gui.geometry.cloud import CROWDED, Points
 from logreg_gui.geometry.density import Density
-from logreg_gui.geometry.projection import Kind, class_title
+from logreg_gui.geometry.projection import ProjectionKind, class_title
 from logreg_gui.ui.canvas.scene import Scene
-from logreg_gui.ui.plots.markers import Marker, Shape
+from logreg_gui.ui.markers import Marker, Shape
 from logreg_gui.ui.plots.sketch import Pixels, Sketch, ramp
 from logreg_gui.ui.theme import Theme, faded
 
 
 def point_size(scene: Scene) -> float:
-    count = len(scene.sight.points)
+    count = len(scene.visible.points)
     return 10 if count <= 300 else 7.5 if count <= 1200 else 5
 
 
@@ -30,11 +30,11 @@ def mistake_marker(theme: Theme, size: float = 10) -> Marker:
 
 
 def draw_points(sketch: Sketch, scene: Scene) -> None:
-    if density := scene.sight.density:
+    if density := scene.visible.density:
         sketch.image(_density_pixels(density, sketch.theme), density.extent, opaque=False)
         return
     points, size = scene.points, point_size(scene)
-    held = points.index >= len(scene.sight.cloud.data.train)
+    held = points.index >= len(scene.visible.cloud.data.train)
     # The smaller class goes on top, or it would be buried.
     labels = (0, 1) if 2 * points.classes.sum() <= len(points) else (1, 0)
     for label in labels:
@@ -47,7 +47,7 @@ def draw_points(sketch: Sketch, scene: Scene) -> None:
 
 def rings_help(scene: Scene) -> bool:
     """In a slice they contradict the line, and in a crowded band they only bury the points."""
-    crowded_band = scene.kind is not Kind.PLANE and len(scene.sight.points) > CROWDED
+    crowded_band = scene.kind is not ProjectionKind.PLANE and len(scene.visible.points) > CROWDED
     return not (scene.is_slice or crowded_band)
 
 
@@ -67,7 +67,7 @@ def mark(sketch: Sketch, points: Points, marker: Marker) -> None:
 def point_legend(scene: Scene, theme: Theme) -> list[tuple[Marker, str]]:
     data = scene.cloud.data
     entries = [(class_marker(theme, label), class_title(data.coding, label)) for label in (0, 1)]
-    if data.test and not scene.sight.density:
+    if data.test and not scene.visible.density:
         entries.append((Marker(Shape.CIRCLE, 8.5, theme.card, theme.muted, 1.6), "test row"))
     return entries
 

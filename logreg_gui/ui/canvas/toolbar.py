@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QToolBar, QWidget
 
-from logreg_gui.app.point_edits import can_add
+from logreg_gui.app.table_edits import can_add
 from logreg_gui.geometry.projection import class_title
 from logreg_gui.ui.canvas.canvas import Canvas
 from logreg_gui.ui.canvas.tools import TOOLS
@@ -47,8 +47,8 @@ class CanvasToolBar(QToolBar):
                 group.addAction(choice)
                 self._name_button(choice)
             choices[0].setChecked(True)
-        canvas.session.workspace.preparedChanged.connect(self._name_classes)
-        canvas.session.workspace.loaded.connect(self._choose_a_useful_tool)
+        canvas.session.editor.preparedChanged.connect(self._name_classes)
+        canvas.session.editor.loaded.connect(self._choose_a_useful_tool)
 
     def add_group(self, *actions: QAction) -> None:
         self.addSeparator()
@@ -66,10 +66,10 @@ class CanvasToolBar(QToolBar):
             self._tools["point"].trigger()
 
     def _choose_a_useful_tool(self) -> None:
-        coding = self._canvas.session.workspace.prepared.data.coding
+        coding = self._canvas.session.editor.prepared.data.coding
         self._tools["point" if can_add(coding) else "move"].trigger()
 
     def _name_classes(self) -> None:
-        coding = self._canvas.session.workspace.prepared.data.coding
+        coding = self._canvas.session.editor.prepared.data.coding
         for label, choice in enumerate(self._classes):
             choice.setIconText(as_menu_text("C" + shortened(class_title(coding, label), 26)[1:]))

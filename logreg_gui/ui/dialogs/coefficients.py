@@ -9,22 +9,21 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
 from logreg_gui.app.session import Session
-from logreg_gui.core.cell_text import counted
-from logreg_gui.core.diagnosis.advice import finish_with_newton
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.run import Frame
-from logreg_gui.core.statistics import (
+from logreg_gui.core.data.cells import counted
+from logreg_gui.core.evaluation.statistics import (
     HEADINGS,
     CoefficientTable,
     coefficient_table,
     statistics_text,
 )
-from logreg_gui.core.status import Status
-from logreg_gui.core.terms import standardisation
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.terms import standardisation
+from logreg_gui.core.problem.state import Status
+from logreg_gui.core.training.advice.advice import finish_with_newton
+from logreg_gui.core.training.run import Frame
 from logreg_gui.ui.text import shortened
-from logreg_gui.ui.widgets.controls import button
+from logreg_gui.ui.widgets.controls import Label, button
 from logreg_gui.ui.widgets.grid import Grid
-from logreg_gui.ui.widgets.labels import Label
 from logreg_gui.ui.widgets.layouts import card, column, holder, row
 
 _HEADERS = tuple(
@@ -93,14 +92,14 @@ class CoefficientsDialog(QDialog):
             )
 
     def _refuse(self, frame: Frame | None, error: InputError) -> None:
-        trainer, model = self._session.trainer, self._session.workspace.document.model
+        trainer, model = self._session.trainer, self._session.editor.document.model
         ending = frame.run.status if frame and not frame.problem.settings.penalised else None
         if ending is Status.SEPARABLE:
             self._explain(
                 f"{error}\nSome rows can be predicted perfectly. Leave out the features that "
                 f"give them away (Data ▸ Columns…){', or lower the degree' * (model.degree > 1)}."
             )
-        elif not self._session.workspace.prepared.has_both_classes:
+        elif not self._session.editor.prepared.has_both_classes:
             self._explain(f"{error} Add points of both classes, or open a file.")
         elif ending is Status.CONVERGED and frame and frame.status is None:
             self._explain(str(error), "Go to the last step", trainer.seek_end)

@@ -6,13 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from logreg_gui.app.column_survey import ColumnFacts
-from logreg_gui.core.cell_text import counted
-from logreg_gui.core.columns import Columns
-from logreg_gui.core.dataset import Feature
+from logreg_gui.app.tables.column_choice import ColumnFacts
+from logreg_gui.core.data.cells import counted
+from logreg_gui.core.data.dataset import Feature
+from logreg_gui.core.data.roles import Columns
 from logreg_gui.ui.theme import appearance
-from logreg_gui.ui.widgets.controls import button, check_box
-from logreg_gui.ui.widgets.labels import Label
+from logreg_gui.ui.widgets.controls import Label, button, check_box
 from logreg_gui.ui.widgets.layouts import card, column, row
 from logreg_gui.ui.widgets.tick_grid import TickGrid
 
@@ -90,8 +89,8 @@ class FeaturePicker(QWidget):
         if facts.left_out and facts.name not in self._used:
             return f"Left out: {facts.left_out}"
         marked = facts.name in self._categories
-        if facts.stray and not marked:
-            return f"Numbers, but {facts.stray}"
+        if facts.first_word and not marked:
+            return f"Numbers, but {facts.first_word}"
         if not facts.ends:
             return "Empty"
         coded = self._coded.get(facts.name, Feature(facts.name))
@@ -112,7 +111,7 @@ class FeaturePicker(QWidget):
             return None
         if column == _USE:
             return facts.name in self._used
-        if column == _CATEGORY and (facts.stray or not facts.is_text):
+        if column == _CATEGORY and (facts.first_word or not facts.is_text):
             return facts.name in self._categories
         return None
 

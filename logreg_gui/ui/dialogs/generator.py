@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
-from logreg_gui.core.generators import GENERATORS, Recipe, generate
+from logreg_gui.core.data.generators import GENERATORS, Recipe, generate
+from logreg_gui.core.data.table import Table
 from logreg_gui.core.limits import MAX_ROWS
-from logreg_gui.core.table import Table
 from logreg_gui.geometry.extents import around
 from logreg_gui.ui.canvas.point_painter import class_marker
 from logreg_gui.ui.plots.plot import Plot

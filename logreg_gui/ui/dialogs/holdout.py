@@ -6,16 +6,15 @@ from pathlib import Path
 from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
 
 from logreg_gui.app.session import Session
-from logreg_gui.app.sources import FileSource
-from logreg_gui.core.cell_text import counted
-from logreg_gui.core.encoding import require_columns
-from logreg_gui.core.preparation import Holdout
+from logreg_gui.app.tables.sources import FileSource
+from logreg_gui.core.data.cells import counted
+from logreg_gui.core.data.encoding import require_columns
+from logreg_gui.core.data.preparation import Holdout
 from logreg_gui.files.reading import Reading
-from logreg_gui.ui.dialogs.messages import choose_file
-from logreg_gui.ui.dialogs.report import RowsReport
-from logreg_gui.ui.flows.reading import TABLE_FILES, read_source
-from logreg_gui.ui.widgets.controls import Choice, button, named
-from logreg_gui.ui.widgets.labels import Label, LiveLabel
+from logreg_gui.ui.dialogs.boxes import choose_file, present
+from logreg_gui.ui.dialogs.importing import TABLE_FILES, read_source
+from logreg_gui.ui.dialogs.outcome import RowsOutcome
+from logreg_gui.ui.widgets.controls import Choice, Label, LiveLabel, button, named
 from logreg_gui.ui.widgets.layouts import column, holder, row
 
 _KINDS = {"none": "None", "share": "A share of each class", "file": "A separate file"}
@@ -26,7 +25,7 @@ class HoldoutDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
         self.setWindowTitle("Test Set")
-        self._session, self._document = session, session.workspace.document
+        self._session, self._document = session, session.editor.document
         holdout = self._document.holdout
         self._table, self._fraction = holdout.table, holdout.fraction or _USUAL_SHARE / 100
         self._kind = Choice("test_kind", "Test rows", "Where they come from", self._refresh)
@@ -49,10 +48,10 @@ class HoldoutDialog(QDialog):
         self._form.addRow("Share", self._share)
         self._form.addRow("Seed", self._seed)
         self._form.addRow("File", self._file)
-        self.report = RowsReport(self, session.jobs, "Apply", lines=5)
+        self.outcome = RowsOutcome(self, session.jobs, "Apply", lines=5)
         why = "The model never learns from test rows, so they show how it does on new data."
         self.setLayout(
-            column(Label(why, "muted", True), self._form, None, self.report, spacing=12, margin=14)
+            column(Label(why, "muted", True), self._form, None, self.outcome, spacing=12, margin=14)
         )
         self.resize(560, 340)
         self.finished.connect(self._abandon)
@@ -72,12 +71,12 @@ class HoldoutDialog(QDialog):
         ):
             self._form.setRowVisible(field, kind == shown_for)
         if kind == "file" and self._table is None:
-            self.report.refuse("Choose a file. Its columns are matched by name.")
+            self.outcome.refuse("Choose a file. Its columns are matched by name.")
             return
         holdout = Holdout(table=self._table if kind == "file" else None)
         if kind == "share":
             holdout = Holdout(self._fraction, self._seed.value())
-        self.report.check(replace(self._document, holdout=holdout))
+        self.outcome.check(replace(self._document, holdout=holdout))
 
     def _choose(self) -> None:
         choose_file(self, "Test File", TABLE_FILES, self._read)
@@ -100,6 +99,12 @@ class HoldoutDialog(QDialog):
         self._session.jobs.cancel("open")
 
     def _apply(self) -> None:
-        assert self.report.prepared is not None
-        holdout, workspace = self.report.prepared.document.holdout, self._session.workspace
-        workspace.change("Test Set", replace(workspace.document, holdout=holdout))
+        assert self.outcome.prepared is not None
+        holdout, editor = self.outcome.prepared.document.holdout, self._session.editor
+        editor.change("Test Set", replace(editor.document, holdout=holdout))
+
+
+def change_test_set(parent: QWidget, session: Session) -> None:
+    dialog = HoldoutDialog(parent, session)
+    session.editor.loaded.connect(dialog.reject)  # a file that was still being read arrives
+    present(dialog)

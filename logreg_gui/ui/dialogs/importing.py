@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -10,19 +10,24 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QWidget
 
 from logreg_gui.app.jobs import Jobs
-from logreg_gui.app.sources import PREVIEW_ROWS, Attempt, FileSource, Source, attempt
-from logreg_gui.core.cell_text import counted
-from logreg_gui.core.table import Table
+from logreg_gui.app.tables.sources import PREVIEW_ROWS, Attempt, FileSource, Source, attempt
+from logreg_gui.core.data.cells import counted
+from logreg_gui.core.data.table import Table
 from logreg_gui.files.reading import Reading, ReadOptions
+from logreg_gui.files.reading.formats import NOT_TEXT
+from logreg_gui.ui.dialogs.boxes import present, tell
+from logreg_gui.ui.dialogs.outcome import Outcome
 from logreg_gui.ui.dialogs.read_options import ReadOptionsForm
-from logreg_gui.ui.dialogs.report import Report
 from logreg_gui.ui.text import shortened
 from logreg_gui.ui.theme import appearance
+from logreg_gui.ui.widgets.controls import Label
 from logreg_gui.ui.widgets.grid import Grid
-from logreg_gui.ui.widgets.labels import Label
 from logreg_gui.ui.widgets.layouts import card, column, row
 
 _LONGEST_LINE = 400
+Value = TypeVar("Value")
+TABLE_SUFFIXES = "*.txt *.csv *.tsv *.dat *.data *.xlsx"
+TABLE_FILES = f"Tables ({TABLE_SUFFIXES});;All files (*)"
 
 
 class ImportDialog(QDialog):
@@ -45,7 +50,7 @@ class ImportDialog(QDialog):
         for grid in (self._lines, self._table):
             grid.cells.extras[Qt.ItemDataRole.ForegroundRole] = _mute_line_numbers
         self._as_read = Label(role="heading")
-        self._report = Report(self, "Import", lines=3)
+        self._outcome = Outcome(self, "Import", lines=3)
         previews = column(
             Label("As written", "heading"),
             (card(self._lines), 2),
@@ -54,7 +59,7 @@ class ImportDialog(QDialog):
         )
         options = column(Label(shortened(source.title, 32), "heading"), self._form, None)
         body = row(options, (previews, 1), spacing=16)
-        self.setLayout(column((body, 1), self._report, spacing=10, margin=14))
+        self.setLayout(column((body, 1), self._outcome, spacing=10, margin=14))
         self.resize(920, 590)
         self.finished.connect(self._abandon)
         self._show_whole(first)
@@ -67,7 +72,7 @@ class ImportDialog(QDialog):
             self._show(preview)
             self._start(options, self._use, self._show_whole)
 
-        self._report.wait("Reading…")
+        self._outcome.wait("Reading…")
         self._start(options, None, previewed)
 
     def _start(
@@ -77,7 +82,7 @@ class ImportDialog(QDialog):
         done: Callable[[Attempt[Any]], None],
     ) -> None:
         work = partial(attempt, self._source, options, use)
-        self._jobs.start(self, work, done, failed=lambda error: self._report.refuse(str(error)))
+        self._jobs.start(self, work, done, failed=lambda error: self._outcome.refuse(str(error)))
 
     def _abandon(self) -> None:
         self._jobs.cancel(self)
@@ -86,11 +91,11 @@ class ImportDialog(QDialog):
         self.attempt = result
         self._show(result)
         if result.error or result.reading is None:
-            self._report.refuse(result.error)
+            self._outcome.refuse(result.error)
         else:
             table = result.reading.table
             size = f"{counted(len(table), 'row')} of {counted(len(table.columns), 'column')}."
-            self._report.succeed(size, *result.reading.notes)
+            self._outcome.succeed(size, *result.reading.notes)
 
     def _show(self, result: Attempt[Any]) -> None:
         reading = result.reading
@@ -125,3 +130,36 @@ class ImportDialog(QDialog):
 
 def _mute_line_numbers(row: int, column: int) -> QColor | None:
     return None if column else QColor(appearance().theme.muted)
+
+
+def read_source(
+    parent: QWidget,
+    jobs: Jobs,
+    source: Source,
+    use: Callable[[Reading], Value],
+    done: Callable[[Value], object],
+    with_options: bool = False,
+) -> None:
+    """`use` runs in the background on each reading, and may refuse it with `InputError`."""
+
+    def refuse(error: object) -> None:
+        where = " Data ▸ Import with Options… lets you do that." if error == NOT_TEXT else ""
+        tell(parent, f"{source.title} cannot be opened", f"{error}{where}")
+
+    def take(first: Attempt[Value]) -> None:
+        if first.hopeless and not (with_options and first.error == NOT_TEXT):
+            refuse(first.error)
+        elif with_options or first.error or not (first.reading and first.reading.plain):
+            dialog = ImportDialog(parent, jobs, source, use, first)
+            dialog.accepted.connect(lambda: done(cast(Value, dialog.attempt.value)))
+            present(dialog)
+        else:
+            done(cast(Value, first.value))
+
+    jobs.start(
+        "open",
+        lambda: attempt(source, ReadOptions(), use, show_plain=with_options),
+        take,
+        failed=refuse,
+        label=f"Reading {source.title}",
+    )

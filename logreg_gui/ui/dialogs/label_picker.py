@@ -4,11 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from logreg_gui.app.column_survey import MOST_LABEL_VALUES, ColumnFacts
-from logreg_gui.core.columns import Columns
+from logreg_gui.app.tables.column_choice import MOST_LABEL_VALUES, ColumnFacts
+from logreg_gui.core.data.roles import Columns
 from logreg_gui.ui.text import shortened
-from logreg_gui.ui.widgets.controls import Choice
-from logreg_gui.ui.widgets.labels import Label
+from logreg_gui.ui.widgets.controls import Choice, Label
 from logreg_gui.ui.widgets.layouts import card, column, row
 from logreg_gui.ui.widgets.tick_grid import TickGrid
 

@@ -7,16 +7,14 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
 
 from logreg_gui.app.jobs import Jobs
-from logreg_gui.core.errors import InputError
-from logreg_gui.files.gif import Pixels
-from logreg_gui.ui.pictures import request as limits
-from logreg_gui.ui.pictures.devices import as_image
-from logreg_gui.ui.pictures.products import still
-from logreg_gui.ui.pictures.request import PLOTS, SCREEN_DPI, STILLS, Request, usual_size
-from logreg_gui.ui.pictures.snapshot import Snapshot
-from logreg_gui.ui.pictures.studio import Studio
-from logreg_gui.ui.widgets.controls import Choice, button, check_box, named
-from logreg_gui.ui.widgets.labels import Label
+from logreg_gui.core.messages import InputError
+from logreg_gui.files.exports.gif import Pixels
+from logreg_gui.ui.export import request as limits
+from logreg_gui.ui.export.devices import as_image
+from logreg_gui.ui.export.renderer import OffscreenRenderer, Snapshot
+from logreg_gui.ui.export.request import PLOTS, SCREEN_DPI, STILLS, PictureRequest, usual_size
+from logreg_gui.ui.export.writers import still
+from logreg_gui.ui.widgets.controls import Choice, Label, button, check_box, named
 from logreg_gui.ui.widgets.layouts import card, column, row
 
 _PREVIEW = QSize(640, 460)
@@ -25,12 +23,12 @@ _CM_AN_INCH = 2.54
 
 class PictureDialog(QDialog):
     def __init__(
-        self, parent: QWidget, jobs: Jobs, snapshot: Snapshot, request: Request, suffix: str
+        self, parent: QWidget, jobs: Jobs, snapshot: Snapshot, request: PictureRequest, suffix: str
     ) -> None:
         super().__init__(parent)
         self._jobs, self._snapshot, self._given = jobs, snapshot, request
         self._animated = suffix == ".gif"
-        self._studio: Studio | None = None
+        self._renderer: OffscreenRenderer | None = None
         self.wants_a_copy = False
         self.setWindowTitle("Export Animation" if self._animated else "Export Picture")
         self._pause = QTimer(self, interval=120, singleShot=True)
@@ -64,7 +62,7 @@ class PictureDialog(QDialog):
     def dpi(self) -> int:
         return self._dpi.value()
 
-    def request(self) -> Request:
+    def request(self) -> PictureRequest:
         plots = tuple(name for name, box in self._plots.items() if box.isChecked())
         if not plots:
             raise InputError("Tick at least one plot.")
@@ -78,7 +76,7 @@ class PictureDialog(QDialog):
             seconds=self._seconds.value(),
         )
 
-    def _add_fields(self, request: Request, suffix: str) -> None:
+    def _add_fields(self, request: PictureRequest, suffix: str) -> None:
         form, trained = self._form, bool(self._snapshot.runs)
         self._plots = {
             name: check_box(f"picture_{name}", title, "Include this plot", self._follow_plots)
@@ -163,10 +161,10 @@ class PictureDialog(QDialog):
         request = self.request()
         fit = min(_PREVIEW.width() / request.size[0], _PREVIEW.height() / request.size[1], 1)
         dpi = max(int(SCREEN_DPI * fit * self.devicePixelRatioF()), limits.DPI_RANGE[0])
-        self._studio = Studio(
+        self._renderer = OffscreenRenderer(
             self._jobs,
             self._snapshot,
-            lambda studio: still(studio, replace(request, dpi=dpi)),
+            lambda renderer: still(renderer, replace(request, dpi=dpi)),
             self._show_preview,
             self._refuse,
         )
@@ -182,7 +180,7 @@ class PictureDialog(QDialog):
 
     def _stop_preview(self) -> None:
         self._pause.stop()
-        self._jobs.cancel(self._studio)
+        self._jobs.cancel(self._renderer)
 
     def _refuse(self, error: InputError) -> None:
         self._preview.setText(str(error))

@@ -2,10 +2,12 @@
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from logreg_gui.core.settings import ModelSettings
+from logreg_gui.app.session import Session
+from logreg_gui.app.training import plans
+from logreg_gui.core.model.settings import ModelSettings
 from logreg_gui.core.solvers.catalogue import SOLVERS
-from logreg_gui.ui.widgets.controls import button, check_box
-from logreg_gui.ui.widgets.labels import Label
+from logreg_gui.ui.dialogs.boxes import present
+from logreg_gui.ui.widgets.controls import Label, button, check_box
 from logreg_gui.ui.widgets.layouts import column, row
 
 _USUAL = ("gd", "momentum", "adam")
@@ -33,3 +35,9 @@ class RaceDialog(QDialog):
 
     def _refresh(self, _: bool) -> None:
         self._start.setEnabled(len(self.solvers()) > 1)
+
+
+def race_solvers(parent: QWidget, session: Session) -> None:
+    dialog = RaceDialog(parent, session.editor.document.model)
+    dialog.accepted.connect(lambda: session.race(plans.race_of(dialog.solvers())))
+    present(dialog)

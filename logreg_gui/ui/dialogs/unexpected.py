@@ -2,6 +2,7 @@
 
 import sys
 import traceback
+from collections.abc import Callable
 from types import TracebackType
 from typing import ClassVar
 
@@ -9,10 +10,8 @@ from PySide6.QtCore import QObject, Qt, Signal, qVersion
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
-from logreg_gui.ui.desk import Desk
-from logreg_gui.ui.dialogs.messages import present
-from logreg_gui.ui.widgets.controls import button, named
-from logreg_gui.ui.widgets.labels import Label
+from logreg_gui.ui.dialogs.boxes import present
+from logreg_gui.ui.widgets.controls import Label, button, named
 from logreg_gui.ui.widgets.layouts import column, row
 
 
@@ -25,9 +24,9 @@ class ErrorReporter(QObject):
     _listening: ClassVar[list["ErrorReporter"]] = []
     _earlier_hook = staticmethod(sys.excepthook)
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk.window)
-        self._desk = desk
+    def __init__(self, window: QWidget, say: Callable[[str], object]) -> None:
+        super().__init__(window)
+        self._window, self._say = window, say
         self._seen: set[str] = set()
         # Queued, because an error may come from another thread or from the middle of painting.
         self.caught.connect(self._show, Qt.ConnectionType.QueuedConnection)
@@ -54,12 +53,12 @@ class ErrorReporter(QObject):
         cls._listening[-1].caught.emit(place, "".join(traceback.format_exception(error)))
 
     def _show(self, place: str, details: str) -> None:
-        window = self._desk.window
+        window = self._window
         if not window.isVisible():
             return
         # An error in painting comes back with every frame, and must not lock the user out.
         if place in self._seen:
-            self._desk.workbench.banner.say("The same unexpected error happened again.")
+            self._say("The same unexpected error happened again.")
         elif dialog := next((d for d in window.findChildren(ErrorDialog) if d.isVisible()), None):
             dialog.details.appendPlainText(details)
         else:

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from logreg_gui.app.session import Session
+from logreg_gui.ui.dialogs.columns import change_columns
 from logreg_gui.ui.text import as_menu_text, as_rich
-from logreg_gui.ui.widgets.controls import button, icon_button
-from logreg_gui.ui.widgets.labels import Label
+from logreg_gui.ui.widgets.controls import Label, button, icon_button
 from logreg_gui.ui.widgets.layouts import column, row, set_role
 
 _LONGEST = 330
@@ -37,9 +37,9 @@ class Banner(QFrame):
         self.hide()
         session.trainer.stateChanged.connect(self._follow_trainer)
         session.analysis.adviceChanged.connect(self._refresh)
-        session.workspace.documentChanged.connect(self._forget_what_was_said)
-        session.workspace.preparedChanged.connect(self._refresh)
-        session.workspace.loaded.connect(self._start_afresh)
+        session.editor.documentChanged.connect(self._forget_what_was_said)
+        session.editor.preparedChanged.connect(self._refresh)
+        session.editor.loaded.connect(self._start_afresh)
         session.jobs.failed.connect(self.say)
 
     def say(self, text: str, is_fault: bool = True) -> None:
@@ -65,14 +65,14 @@ class Banner(QFrame):
         self._refresh()
 
     def _notes(self) -> str:
-        workspace = self._session.workspace
-        return " ".join([*workspace.prepared.data.notes, *workspace.notes])
+        editor = self._session.editor
+        return " ".join([*editor.prepared.data.notes, *editor.notes])
 
     def _refresh(self) -> None:
         session, advice = self._session, self._session.analysis.advice
         candidates = (
             self._said or ("", True),
-            (session.trainer.refusal or session.workspace.prepared.error or "", True),
+            (session.trainer.refusal or session.editor.prepared.error or "", True),
             (advice.sentence, advice.is_fault) if advice else ("", True),
             (self._notes(), False),
         )
@@ -94,8 +94,6 @@ class Banner(QFrame):
             self._session.trainer.apply(advice.fix)
 
     def _review(self) -> None:
-        from logreg_gui.ui.flows.data_use import change_columns
-
         change_columns(self.window(), self._session)
 
     def _dismiss(self) -> None:

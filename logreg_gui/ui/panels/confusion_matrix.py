@@ -4,11 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from logreg_gui.core.dataset import Coding
-from logreg_gui.core.metrics import Confusion
+from logreg_gui.core.data.dataset import Coding
+from logreg_gui.core.evaluation.metrics import Confusion
 from logreg_gui.ui.text import as_rich
 from logreg_gui.ui.theme import appearance, faded
-from logreg_gui.ui.widgets.labels import LiveLabel
+from logreg_gui.ui.widgets.controls import LiveLabel
 
 _CELLS = {
     "true_negatives": (0, 0),

@@ -5,8 +5,7 @@ from functools import partial
 from logreg_gui.app.session import Session
 from logreg_gui.ui.panels.panel import Panel
 from logreg_gui.ui.plots.cost_plot import CostPlot
-from logreg_gui.ui.widgets.controls import chip
-from logreg_gui.ui.widgets.labels import Label
+from logreg_gui.ui.widgets.controls import Label, chip
 from logreg_gui.ui.widgets.layouts import card, column, row
 
 _SWITCHES = (
@@ -19,10 +18,10 @@ _SWITCHES = (
 
 class CostCard(Panel):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.attention.viewChanged, session.timeline.runsChanged)
+        super().__init__(session, session.view_state.viewChanged, session.timeline.runsChanged)
         self.plot = CostPlot(session)
         self._switches = {
-            name: chip(name, text, tip, partial(session.attention.switch, name))
+            name: chip(name, text, tip, partial(session.view_state.switch, name))
             for name, text, tip in _SWITCHES
         }
         heading = Label("Cost", "heading")
@@ -31,8 +30,8 @@ class CostCard(Panel):
         self.setLayout(column(card(header, (self.plot, 1))))
 
     def refresh(self) -> None:
-        view, runs = self.session.attention.view, self.session.timeline.shown_runs
-        has_epochs = view.by_epoch or any(run.leg.solver.steps_per_epoch > 1 for run in runs)
+        view, runs = self.session.view_state.view, self.session.timeline.shown_runs
+        has_epochs = view.by_epoch or any(run.segment.solver.steps_per_epoch > 1 for run in runs)
         for name, switch in self._switches.items():
             switch.setChecked(getattr(view, name))
             switch.setVisible(bool(runs) and (name != "by_epoch" or has_epochs))

@@ -1,5 +1,7 @@
 """The base of panels: a hidden one does no work."""
 
+from typing import ClassVar
+
 from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
@@ -25,3 +27,18 @@ class Panel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
+
+
+class Tab(Panel):
+    """A panel under the cost curve. It is built, with only the session, when it is first opened."""
+
+    name: ClassVar[str]
+    """For projects and scripts."""
+    title: ClassVar[str]
+    tip: ClassVar[str] = ""
+    order: ClassVar[int]
+    """Its place among the tabs. Without one it comes last."""
+    hides_cost: ClassVar[bool] = False
+    """Whether it takes the cost curve's room as well as its own."""
+    tall: ClassVar[bool] = False
+    """Whether it does so in the large type of presentation mode."""

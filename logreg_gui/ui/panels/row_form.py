@@ -6,10 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QScrollArea, QWidget
 
-from logreg_gui.core.dataset import Feature
+from logreg_gui.core.data.dataset import Feature
 from logreg_gui.ui.text import as_rich, brief, shortened
-from logreg_gui.ui.widgets.controls import Choice, named
-from logreg_gui.ui.widgets.labels import Label
+from logreg_gui.ui.widgets.controls import Choice, Label, named
 
 _MOST_IN_ONE_COLUMN = 4
 

@@ -7,17 +7,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
 from logreg_gui.app.session import Session
-from logreg_gui.core.cell_text import counted
+from logreg_gui.core.data.cells import counted
 from logreg_gui.core.limits import MAX_DEGREE
-from logreg_gui.core.presets import PRESETS, preset_for
-from logreg_gui.core.settings import ModelSettings, SolverSettings
+from logreg_gui.core.model.settings import ModelSettings, SolverSettings
 from logreg_gui.core.solvers.catalogue import SOLVERS
+from logreg_gui.core.solvers.presets import PRESETS, preset_for
 from logreg_gui.ui.panels.panel import Panel
-from logreg_gui.ui.panels.speed import SpeedControl
-from logreg_gui.ui.widgets.controls import Choice, check_box, named
+from logreg_gui.ui.panels.playback import SpeedControl
+from logreg_gui.ui.widgets.controls import Choice, Section, check_box, named
 from logreg_gui.ui.widgets.layouts import column, holder
 from logreg_gui.ui.widgets.number_field import NumberField
-from logreg_gui.ui.widgets.section import Section
 
 _STARTS = (("random", "Random"), ("zeros", "Zeros"), ("ones", "Ones"))
 _SCHEDULES = (("decay", "Decaying"), ("constant", "Constant"), ("book", "Textbook"))
@@ -30,7 +29,7 @@ class SettingsPanel(Panel):
     refused = Signal(str)
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.workspace.documentChanged, session.timeline.runsChanged)
+        super().__init__(session, session.editor.documentChanged, session.timeline.runsChanged)
         self._rows: dict[str, tuple[QFormLayout, QWidget]] = {}
         self._numbers: dict[str, NumberField] = {}
         self._in_epochs = False
@@ -82,7 +81,7 @@ class SettingsPanel(Panel):
         )
 
     def refresh(self) -> None:
-        document = self.session.workspace.document
+        document = self.session.editor.document
         model, solver, kind = document.model, document.solver, SOLVERS[document.solver.solver]
         self._solver.show_value(preset_for(model, solver) or solver.solver)
         self._solver.setToolTip(kind.summary)
@@ -112,20 +111,20 @@ class SettingsPanel(Panel):
 
     def _show_automatic_values(self) -> None:
         run = self.session.timeline.run
-        leg = run.leg if run and self.session.trainer.matches(run) else None
-        rate = leg and leg.solver.rate
+        segment = run.segment if run and self.session.trainer.matches(run) else None
+        rate = segment and segment.solver.rate
         self._numbers["rate"].setPlaceholderText(f"Auto ({rate:.3g})" if rate else "Auto")
-        known = leg and not self._in_epochs
-        self._limit.setPlaceholderText(f"Auto ({leg.limit:,})" if leg and known else "Auto")
+        known = segment and not self._in_epochs
+        self._limit.setPlaceholderText(f"Auto ({segment.limit:,})" if segment and known else "Auto")
 
     def _set(self, title: str, **changes: Any) -> None:
-        workspace = self.session.workspace
-        document = workspace.document
+        editor = self.session.editor
+        document = editor.document
         if hasattr(document.model, next(iter(changes))):
             document = replace(document, model=replace(document.model, **changes))
         else:
             document = replace(document, solver=replace(document.solver, **changes))
-        workspace.change(f"Change {title}", document)
+        editor.change(f"Change {title}", document)
 
     def _enter(self, name: str, title: str, value: float | None) -> None:
         if name == "steps":
@@ -136,14 +135,14 @@ class SettingsPanel(Panel):
         self._set(title, **{name: getattr(defaults, name) if value is None else value})
 
     def _choose_unit(self, in_epochs: bool) -> None:
-        solver = self.session.workspace.document.solver
+        solver = self.session.editor.document.solver
         limit = solver.epochs if self._in_epochs else solver.steps
         self._in_epochs = in_epochs
         self._enter("steps", "Limit", limit)
 
     def _choose_solver(self, name: str) -> None:
-        workspace = self.session.workspace
-        model, old = workspace.document.model, workspace.document.solver
+        editor = self.session.editor
+        model, old = editor.document.model, editor.document.solver
         if name in PRESETS:
             model = replace(model, scale=PRESETS[name].scale)
             solver = replace(PRESETS[name].solver, seed=old.seed)
@@ -155,7 +154,7 @@ class SettingsPanel(Panel):
         else:
             return
         self._in_epochs = False
-        workspace.change("Change Solver", replace(workspace.document, model=model, solver=solver))
+        editor.change("Change Solver", replace(editor.document, model=model, solver=solver))
 
     def _field(self, name: str, title: str, tip: str) -> NumberField:
         field = NumberField(name, title, tip, lambda value: self._enter(name, title, value))

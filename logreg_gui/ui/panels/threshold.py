@@ -3,19 +3,18 @@
 from dataclasses import replace
 
 from logreg_gui.app.session import Session
-from logreg_gui.core.settings import check_threshold
+from logreg_gui.core.model.settings import check_threshold
 from logreg_gui.ui.panels.panel import Panel
-from logreg_gui.ui.widgets.labels import Label
+from logreg_gui.ui.widgets.controls import Label, Slider
 from logreg_gui.ui.widgets.layouts import row
 from logreg_gui.ui.widgets.number_field import NumberField
-from logreg_gui.ui.widgets.slider import Slider
 
 _TIP = "A row is called positive when its probability is at least this"
 
 
 class Threshold(Panel):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.workspace.documentChanged)
+        super().__init__(session, session.editor.documentChanged)
         self._slider = Slider("threshold", "Threshold", _TIP, lambda n: self._set(n / 100))
         self._slider.blockSignals(True)
         self._slider.setRange(1, 99)
@@ -27,16 +26,16 @@ class Threshold(Panel):
         self.setLayout(row(Label("Threshold"), (self._slider, 1), self._field, spacing=8))
 
     def refresh(self) -> None:
-        threshold = self.session.workspace.document.threshold
+        threshold = self.session.editor.document.threshold
         self._slider.show_value(round(100 * threshold))
         self._field.show_value(threshold)
 
     def _set(self, value: float | None) -> None:
-        workspace = self.session.workspace
+        editor = self.session.editor
         threshold = 0.5 if value is None else check_threshold(value)
-        workspace.preview(replace(workspace.document, threshold=threshold))
+        editor.preview(replace(editor.document, threshold=threshold))
         if not self._slider.isSliderDown():
             self._commit()
 
     def _commit(self) -> None:
-        self.session.workspace.commit("Threshold")
+        self.session.editor.commit("Threshold")

@@ -8,7 +8,7 @@ from logreg_gui.app.session import Session
 from logreg_gui.core.arrays import Floats
 from logreg_gui.geometry import curves
 from logreg_gui.geometry.extents import span
-from logreg_gui.ui.plots.markers import Marker
+from logreg_gui.ui.markers import Marker
 from logreg_gui.ui.plots.run_style import run_colour, run_title
 from logreg_gui.ui.plots.sketch import Sketch, Stroke
 from logreg_gui.ui.plots.step_plot import StepPlot, Track
@@ -42,12 +42,12 @@ class CostPlot(StepPlot):
         return self._title
 
     def heights(self, values: Floats) -> Floats:
-        if not self.session.attention.view.log_cost:
+        if not self.session.view_state.view.log_cost:
             return np.minimum(values, 1e290)
         return np.log10(np.clip(values, 1e-290, 1e290))
 
     def value_range(self, values: Floats) -> tuple[float, float]:
-        self.y_axis.logarithmic = self.session.attention.view.log_cost
+        self.y_axis.logarithmic = self.session.view_state.view.log_cost
         if (best := self._best()) is not None and best > 0:
             values = np.append(values, self.heights(np.array([best])))
         if not self.y_axis.logarithmic:
@@ -67,11 +67,11 @@ class CostPlot(StepPlot):
 
     def _best(self) -> float | None:
         optimum = self.session.analysis.optimum
-        return optimum.cost if optimum and self.session.attention.view.best else None
+        return optimum.cost if optimum and self.session.view_state.view.best else None
 
     def _best_stroke(self) -> Stroke:
         return Stroke(self.theme.best, 1.5, dashed=True)
 
     def _follow_optimum(self) -> None:
-        if self.session.attention.view.best:
+        if self.session.view_state.view.best:
             self.refresh(force=True)

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QShowEvent
 
-from logreg_gui.app.analysis import Scored, is_quick
+from logreg_gui.app.analysis import FrameScores, is_quick
 from logreg_gui.app.session import Session
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.metrics import Roc, roc
-from logreg_gui.ui.plots.markers import Marker, Shape
+from logreg_gui.core.evaluation.metrics import Roc, roc
+from logreg_gui.ui.markers import Marker, Shape
 from logreg_gui.ui.plots.plot import Plot
 from logreg_gui.ui.plots.sketch import Sketch, Stroke
 from logreg_gui.ui.theme import Theme, faded
@@ -27,8 +27,8 @@ class RocPlot(Plot):
         self._session, self._job = session, object()
         self.curves: dict[str, Roc] = {}
         """For "training" and "test", where those rows have both classes."""
-        self._drawn: Scored | None = None
-        self._asked: Scored | None = None
+        self._drawn: FrameScores | None = None
+        self._asked: FrameScores | None = None
         self.set_titles("False positive rate", "True positive rate")
         self.set_extent((-0.03, 1.03, -0.03, 1.03))
         session.analysis.scoredChanged.connect(self._refresh_if_visible)
@@ -36,12 +36,12 @@ class RocPlot(Plot):
 
     def refresh(self) -> None:
         scored, jobs = self._session.analysis.scored, self._session.jobs
-        if not (scored and self._asked and scored.frame.leg is self._asked.frame.leg):
+        if not (scored and self._asked and scored.frame.segment is self._asked.frame.segment):
             jobs.cancel(self._job)
             self._take(None, {})
         if scored and not _same_weights(scored, self._asked):
             work, done = partial(_curves, scored), partial(self._take, scored)
-            jobs.start(self._job, work, done, inline=is_quick(scored.frame), patient=True)
+            jobs.start(self._job, work, done, inline=is_quick(scored.frame), queued=True)
         self._asked = scored
         self.redraw()
 
@@ -77,19 +77,19 @@ class RocPlot(Plot):
         if self.isVisible():
             self.refresh()
 
-    def _take(self, scored: Scored | None, curves: dict[str, Roc]) -> None:
+    def _take(self, scored: FrameScores | None, curves: dict[str, Roc]) -> None:
         self._drawn, self.curves = scored, curves
         areas = (f"{name} AUC {curve.auc:.3f}" for name, curve in curves.items())
         self.setAccessibleDescription(", ".join(areas))
         self.redraw()
 
 
-def _same_weights(one: Scored, other: Scored | None) -> bool:
+def _same_weights(one: FrameScores, other: FrameScores | None) -> bool:
     """The threshold moves the dots, but not the curves."""
     return other is not None and one.frame.record is other.frame.record
 
 
-def _curves(scored: Scored) -> dict[str, Roc]:
+def _curves(scored: FrameScores) -> dict[str, Roc]:
     data = scored.frame.data
     found = {"training": _thinned(scored.z, data.train.y)}
     if data.test and scored.test_z is not None:

@@ -1,8 +1,8 @@
 """How a run is told from the others, the same in every view."""
 
-from logreg_gui.app.timeline import Timeline
-from logreg_gui.core.history import difference
-from logreg_gui.core.run import Run
+from logreg_gui.app.training.timeline import Timeline
+from logreg_gui.core.training.history import difference
+from logreg_gui.core.training.run import Run
 from logreg_gui.ui.theme import Theme
 
 
@@ -13,7 +13,7 @@ def run_colour(run: Run, timeline: Timeline, theme: Theme) -> str:
 
 def incomparable(run: Run, timeline: Timeline) -> str | None:
     """Why its cost cannot be set beside the current run's."""
-    return difference(run.leg, timeline.run.leg) if timeline.run else None
+    return difference(run.segment, timeline.run.segment) if timeline.run else None
 
 
 def run_title(run: Run, timeline: Timeline) -> str:

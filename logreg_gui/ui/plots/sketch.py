@@ -12,8 +12,8 @@ from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPolygon
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.view import Extent
+from logreg_gui.ui.markers import Marker, sprite
 from logreg_gui.ui.plots.mapping import Mapping
-from logreg_gui.ui.plots.markers import Marker, sprite
 from logreg_gui.ui.theme import Theme, faded
 
 Colour = str | QColor

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from logreg_gui.app.session import Session
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.run import Run
+from logreg_gui.core.training.run import Run
 from logreg_gui.geometry.curves import Series, curve, epoch_knots
+from logreg_gui.ui.markers import Marker, Shape
 from logreg_gui.ui.plots.axis import ZERO_ON_A_LOG_AXIS
-from logreg_gui.ui.plots.markers import Marker, Shape
 from logreg_gui.ui.plots.plot import Plot
 from logreg_gui.ui.plots.sketch import Sketch, Stroke
 from logreg_gui.ui.text import brief
@@ -48,7 +48,7 @@ class StepPlot(Plot):
         self._cursor_layer = self.add_layer(self._draw_cursor)
         self.main_layer.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         session.timeline.frameChanged.connect(self._refresh_if_visible)
-        session.attention.viewChanged.connect(self._refresh_if_visible)
+        session.view_state.viewChanged.connect(self._refresh_if_visible)
 
     def tracks(self) -> list[Track]:
         raise NotImplementedError
@@ -70,10 +70,10 @@ class StepPlot(Plot):
         """Under the curves."""
 
     def refresh(self, force: bool = False) -> None:
-        view, self._tracks = self.session.attention.view, self.tracks()
+        view, self._tracks = self.session.view_state.view, self.tracks()
         key = (
             [
-                (t.run.leg, t.run.first_step, self._length(t.run), t.name, t.stroke)
+                (t.run.segment, t.run.first_step, self._length(t.run), t.name, t.stroke)
                 for t in self._tracks
             ],
             (view.log_steps, view.by_epoch, view.log_cost, view.best),
@@ -115,12 +115,12 @@ class StepPlot(Plot):
         """While training, only to about a pixel: a curve is not redrawn for less."""
         if self.session.trainer.player.training and run.last_step > 200:
             return round(
-                math.log(run.last_step) * (30 if self.session.attention.view.log_steps else 150)
+                math.log(run.last_step) * (30 if self.session.view_state.view.log_steps else 150)
             )
         return -run.last_step
 
     def _rebuild(self) -> None:
-        view = self.session.attention.view
+        view = self.session.view_state.view
         self._curves = []
         for track in self._tracks:
             steps, values = curve(track.run, track.series, view.log_steps)
@@ -146,7 +146,7 @@ class StepPlot(Plot):
         self.main_layer.update()
 
     def _across(self, run: Run, steps: Floats) -> Floats:
-        view = self.session.attention.view
+        view = self.session.view_state.view
         if view.log_steps:
             steps = np.maximum(steps, ZERO_ON_A_LOG_AXIS)
         across = np.interp(steps, *epoch_knots(run)) if view.by_epoch else steps
@@ -155,7 +155,7 @@ class StepPlot(Plot):
         return across
 
     def _step_at(self, run: Run, at: QPointF) -> int:
-        view, across = self.session.attention.view, self.mapping.place(at)[0]
+        view, across = self.session.view_state.view, self.mapping.place(at)[0]
         across = 10 ** min(across, 13) if view.log_steps else across
         step = float(np.interp(across, *epoch_knots(run)[::-1])) if view.by_epoch else across
         return 0 if step < 0.7 else round(step)
@@ -190,8 +190,10 @@ class StepPlot(Plot):
         options = []
         for track in self._tracks:
             frame = track.run.recorded_frame(self._step_at(track.run, at))
-            records = frame.leg.trace.columns[0]
-            value = track.series(frame.leg)[np.searchsorted(records, frame.step - frame.leg_start)]
+            records = frame.segment.trace.columns[0]
+            value = track.series(frame.segment)[
+                np.searchsorted(records, frame.step - frame.segment_start)
+            ]
             x = self._across(track.run, np.array([float(frame.step)]))[0]
             place = self.mapping.pixel(x, self.heights(np.array([value]))[0])
             text = f"step {frame.step:,}\n{track.name or 'cost'}: {brief(value, 6)}"

@@ -7,14 +7,14 @@ from PySide6.QtGui import QMouseEvent, QShowEvent
 from logreg_gui.app.analysis import is_quick
 from logreg_gui.app.session import Session
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.problem import Problem
-from logreg_gui.core.run import Frame
-from logreg_gui.core.terms import INTERCEPT
+from logreg_gui.core.model.terms import INTERCEPT
+from logreg_gui.core.problem.problem import Problem
+from logreg_gui.core.training.run import Frame
 from logreg_gui.core.view import Extent
 from logreg_gui.geometry import extents
 from logreg_gui.geometry.curves import path
 from logreg_gui.geometry.surface import CELLS, Surface, cost_surface, heights, level_lines
-from logreg_gui.ui.plots.markers import Marker, Shape
+from logreg_gui.ui.markers import Marker, Shape
 from logreg_gui.ui.plots.plot import Plot
 from logreg_gui.ui.plots.run_style import run_colour
 from logreg_gui.ui.plots.sketch import Sketch, Stroke, mixed, ramp
@@ -38,11 +38,11 @@ class SurfacePlot(Plot):
         self._path_layer = self.add_layer(self._draw_paths)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         session.timeline.frameChanged.connect(self._refresh_if_visible)
-        session.attention.viewChanged.connect(self._refresh_if_visible)
+        session.view_state.viewChanged.connect(self._refresh_if_visible)
         session.analysis.optimumChanged.connect(self._refresh_if_visible)
 
     def axes(self, problem: Problem) -> tuple[int, int]:
-        chosen = self.session.attention.view.surface_axes
+        chosen = self.session.view_state.view.surface_axes
         if chosen and max(chosen) < problem.terms:
             return chosen
         return (1, 2) if problem.terms > 2 else (0, 1)
@@ -59,7 +59,7 @@ class SurfacePlot(Plot):
             return
         problem, axes = frame.problem, self.axes(frame.problem)
         best = problem.from_standard(optimum.theta)[list(axes)]
-        points = np.vstack([best, *(path(f.leg, axes) for f in self._frames_on(problem))])
+        points = np.vstack([best, *(path(f.segment, axes) for f in self._frames_on(problem))])
         points = points[(np.abs(points) <= _FARTHEST * (1 + np.abs(best))).all(axis=1)]
         needed = extents.around(points[:, 0], points[:, 1], 0.04)
         wanted = self._wanted
@@ -67,14 +67,14 @@ class SurfacePlot(Plot):
             extent = _framing(points, problem, axes)
             self._wanted = problem, axes, extent
             jobs.start(
-                self, lambda: _mapped(problem, axes, extent), self._take_surface, patient=True
+                self, lambda: _mapped(problem, axes, extent), self._take_surface, queued=True
             )
         jobs.start(
             (self, "gradient"),
             lambda: (frame, _gradient(frame)),
             self._take_gradient,
             inline=is_quick(frame),
-            patient=True,
+            queued=True,
         )
 
     def draw(self, sketch: Sketch) -> None:
@@ -136,7 +136,9 @@ class SurfacePlot(Plot):
             sketch.markers(surface.held[axes[0]], surface.held[axes[1]], star)
         for frame in self._frames_on(surface.problem)[::-1]:
             colour, here = run_colour(frame.run, timeline, theme), frame.theta[axes]
-            points = np.vstack([path(frame.leg, surface.axes, frame.step - frame.leg_start), here])
+            points = np.vstack(
+                [path(frame.segment, surface.axes, frame.step - frame.segment_start), here]
+            )
             sketch.lines([points], Stroke(colour, 1.6))
             sketch.markers(points[:40, 0], points[:40, 1], Marker(Shape.CIRCLE, 4, colour))
             if self._gradient and self._gradient[0].record is frame.record and not frame.status:

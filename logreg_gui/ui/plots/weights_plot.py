@@ -9,7 +9,7 @@ from logreg_gui.app.session import Session
 from logreg_gui.core.arrays import Floats
 from logreg_gui.geometry import curves
 from logreg_gui.geometry.extents import span
-from logreg_gui.ui.plots.markers import Marker
+from logreg_gui.ui.markers import Marker
 from logreg_gui.ui.plots.sketch import Stroke
 from logreg_gui.ui.plots.step_plot import StepPlot, Track
 from logreg_gui.ui.text import shortened_name

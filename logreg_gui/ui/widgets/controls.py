@@ -1,27 +1,53 @@
-"""Buttons, choices and actions, each with a stable name, a tooltip and an accessible name."""
+"""Labels that show text as it is: QLabel by itself would take `x<y` for HTML."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QCheckBox,
     QComboBox,
+    QLabel,
     QLineEdit,
     QPushButton,
+    QSlider,
+    QStyle,
     QToolButton,
     QWidget,
 )
 
 from logreg_gui.ui.icons import set_icon
-from logreg_gui.ui.widgets.layouts import set_role
+from logreg_gui.ui.widgets.layouts import column, row, set_role
 
 Control = TypeVar("Control", bound=QWidget)
 Handler = Callable[[], object]
+_HANDLE = 16
+
+
+class Label(QLabel):
+    def __init__(self, text: str = "", role: str = "", wrap: bool = False) -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+        set_role(self, role)
+
+
+class LiveLabel(Label):
+    """One line that is cut short to fit, so that changing text never moves anything else."""
+
+    def sizeHint(self) -> QSize:
+        return QSize(40, self.fontMetrics().height()).grownBy(self.contentsMargins())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment() | Qt.TextFlag.TextSingleLine, text)
 
 
 def named(widget: Control, name: str, title: str, tip: str = "") -> Control:
@@ -122,3 +148,61 @@ def _after_typing(handler: Handler) -> None:
     if isinstance(focused := QApplication.focusWidget(), QLineEdit | QAbstractSpinBox):
         focused.clearFocus()
     handler()
+
+
+class Slider(QSlider):
+    """`moved` hears only what the user does."""
+
+    def __init__(self, name: str, title: str, tip: str, moved: Callable[[int], object]) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        named(self, name, title, tip)
+        self._showing = False
+        self.valueChanged.connect(lambda value: self._showing or moved(value))
+
+    def show_value(self, value: int, maximum: int | None = None) -> None:
+        self._showing = True
+        if maximum is not None:
+            self.setMaximum(maximum)
+        self.setValue(value)
+        self._showing = False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            along, length = round(event.position().x()) - _HANDLE // 2, self.width() - _HANDLE
+            value = QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), along, length)
+            self.setValue(value)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+
+class Section(QWidget):
+    def __init__(self, name: str, title: str, tip: str, content: QWidget) -> None:
+        super().__init__()
+        self._content = content
+        self._summary = Label(role="muted", wrap=True)
+        self._summary.setIndent(24)
+        self.toggle = named(QToolButton(), name, title, tip)
+        self.toggle.setText(title)
+        self.toggle.setCheckable(True)
+        self.toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        set_role(self.toggle, "section")
+        self.toggle.toggled.connect(self._refresh)
+        self.setLayout(column(row(self.toggle, None), self._summary, content, spacing=2))
+        self._refresh()
+
+    def summarise(self, text: str) -> None:
+        """Shown while folded, so that no setting acts unseen."""
+        self._summary.setText(text)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        is_open = self.toggle.isChecked()
+        set_icon(self.toggle, "down" if is_open else "forward")
+        self._content.setVisible(is_open)
+        self._summary.setVisible(bool(self._summary.text()) and not is_open)

@@ -16,11 +16,18 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+from PySide6.QtGui import QColor, QFontMetrics, QGuiApplication, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from logreg_gui.core.arrays import Ints
-from logreg_gui.core.cell_text import spreadsheet_text
+from logreg_gui.core.data.cells import spreadsheet_text
 from logreg_gui.ui.text import as_rich
 from logreg_gui.ui.theme import appearance
 from logreg_gui.ui.widgets.controls import named
@@ -36,6 +43,7 @@ _MOST_RANGES = 1000
 _MOST_CELLS_COPIED = 200_000
 _ROWS_SAMPLED = 12
 _WIDEST = 24
+_SPECIAL = QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus
 
 
 class GridModel(QAbstractTableModel):
@@ -240,3 +248,27 @@ class Grid(QTableView):
 
 def _digits_wide(text: str) -> int:
     return sum(2 if east_asian_width(letter) == "W" else 1 for letter in text[:_WIDEST])
+
+
+class PlainCells(QStyledItemDelegate):
+    """Asks the model only for a cell's text, where Qt's own painter asks it eight questions."""
+
+    def __init__(self, grid: Grid) -> None:
+        super().__init__(grid)
+        self._cells = grid.cells
+        grid.setItemDelegate(self)
+
+    def paint(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> None:
+        if option.state & _SPECIAL:
+            super().paint(painter, option, index)
+            return
+        column, area = index.column(), option.rect.adjusted(3, 0, -3, 0)
+        text = self._cells.cell(index.row(), column)
+        text = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideMiddle, area.width())
+        painter.setPen(QColor(appearance().theme.ink))
+        painter.drawText(area, _LEFT if column in self._cells.text_columns else _RIGHT, text)

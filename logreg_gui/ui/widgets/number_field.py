@@ -6,9 +6,9 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
-from logreg_gui.core.cell_text import parse_number
-from logreg_gui.core.errors import InputError
-from logreg_gui.core.table import number_text
+from logreg_gui.core.data.cells import parse_number
+from logreg_gui.core.data.table import number_text
+from logreg_gui.core.messages import InputError
 from logreg_gui.ui.widgets.controls import named
 
 

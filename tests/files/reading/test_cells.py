@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.messages import InputError
 
 pytestmark = pytest.mark.usefixtures("either_way")
 

@@ -4,7 +4,7 @@ import codecs
 
 import pytest
 
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.messages import InputError
 from logreg_gui.files.reading import ReadOptions, first_lines, read_table, read_text
 
 pytestmark = pytest.mark.usefixtures("either_way")

@@ -4,7 +4,7 @@ import random
 import openpyxl
 import pytest
 
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.messages import InputError
 
 PIECES = [
     *'0123456789,,;;\t\t  \n\n\n\r".-+e#%$()?|\0\x1a\x0c',

@@ -1,6 +1,6 @@
 import pytest
 
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.messages import InputError
 
 ROWS = "1.5,2,0\n3.5,4,1\n5.5,6,1\n7.5,8,0\n"
 

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.messages import InputError
 from logreg_gui.files.reading import read_table
 
 BARE = {"header": None}

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from logreg_gui.core import limits
-from logreg_gui.core.errors import Cancelled, InputError
-from logreg_gui.core.progress import listening
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.progress import Cancelled, listening
 from logreg_gui.files.reading import read_table
 from logreg_gui.files.reading.table_builder import TableBuilder
 

@@ -3,7 +3,7 @@ import datetime
 import openpyxl
 import pytest
 
-from logreg_gui.core.errors import InputError
+from logreg_gui.core.messages import InputError
 from logreg_gui.files.reading import ReadOptions, first_lines, read_table, sheet_names
 
 ROWS = [["x", "y"], [1.234, 0], [2, 1]]

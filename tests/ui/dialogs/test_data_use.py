@@ -10,7 +10,7 @@ from tests.own_data import click_cell, finish, patients, report, saved
 @pytest.fixture
 def opened(ui, tmp_path):
     ui.open(saved(tmp_path, patients()))
-    return ui.session.workspace
+    return ui.session.editor
 
 
 def remark(ui, name):
@@ -83,7 +83,7 @@ def test_a_stray_word_needs_a_decision(ui, tmp_path):
     assert "line 10 has “lots”" in report(ui) and not ui.find("accept").isEnabled()
     click_cell(ui, "features", "dose", 0)
     finish(ui)
-    assert ui.session.workspace.document.columns.features == ("age", "ward", "grade")
+    assert ui.session.editor.document.columns.features == ("age", "ward", "grade")
 
 
 def test_a_table_with_a_gap_in_every_row_offers_to_fill(ui, tmp_path):

@@ -1,0 +1,1 @@
+"""Keeping a session's work in files, and bringing it back."""

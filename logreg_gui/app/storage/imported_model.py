@@ -1,0 +1,132 @@
+"""Setting an exported model on the present data, so that it gives each row the same score."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from logreg_gui.app.prepared import PreparedData
+from logreg_gui.core.data.cells import quoted_list
+from logreg_gui.core.data.dataset import Coding, Feature
+from logreg_gui.core.data.encoding import classes_in, positions_in, require_columns
+from logreg_gui.core.data.roles import Columns
+from logreg_gui.core.data.table import Column, Table
+from logreg_gui.core.document import Document
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.model import Model
+from logreg_gui.core.model.settings import ModelSettings, SolverSettings
+from logreg_gui.core.model.terms import Basis
+from logreg_gui.core.problem.problem import check_trainable
+from logreg_gui.core.solvers.catalogue import SOLVERS
+from logreg_gui.files.exports.model_json import load_model
+from logreg_gui.files.typed_json import from_json
+
+
+@dataclass(frozen=True, eq=False)
+class Imported:
+    model: Model
+    settings: ModelSettings
+    """Those that it was trained with, so that more training lowers the same cost."""
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    document: Document
+    """With the model's columns, settings and threshold."""
+    model: Model
+    """In the coding of that document's data."""
+    notes: tuple[str, ...]
+
+
+def import_model(path: Path) -> Imported:
+    model, settings = load_model(path), ModelSettings()
+    # The record of the run is no part of the model, and one written by hand has none.
+    with suppress(OSError, ValueError, KeyError):
+        settings = from_json(ModelSettings, json.loads(path.read_bytes())["settings"])
+    scale = settings.scale if model.basis.degree == 1 else model.basis.centre is not None
+    return Imported(model, replace(settings, degree=model.basis.degree, scale=scale))
+
+
+def place(imported: Imported, document: Document) -> Placed:
+    """Raises InputError if the data does not fit. Takes time in proportion to the data."""
+    model, settings, table = imported.model, imported.settings, document.revision.table()
+    features = model.coding.features
+    if not len(table):
+        names = quoted_list([feature.name for feature in features])
+        raise InputError(f"There is no data to show it on. Open a table that has {names} first.")
+    require_columns(table, [feature.name for feature in features], "The data")
+    columns, notes = _columns(model.coding, table, document.columns)
+    solver = document.solver
+    if settings.l1 and not SOLVERS[solver.solver].supports_l1:
+        solver = SolverSettings(seed=solver.seed)
+    document = replace(
+        document, columns=columns, model=settings, solver=solver, threshold=model.threshold
+    )
+    prepared = PreparedData(document)
+    if prepared.error:
+        raise InputError(prepared.error)
+    check_trainable(prepared.data, settings)
+    for own, theirs in zip(prepared.data.coding.features, features, strict=True):
+        if own.fill != theirs.fill and np.isnan(table.column(own.name).values).any():
+            notes.append(f"Gaps in “{own.name}” are filled from this data, not from the model.")
+        if own.levels and theirs.levels and len(own.levels) < len(theirs.levels):
+            notes.append(f"Levels of “{own.name}” that this data lacks are left out.")
+    return Placed(document, _recoded(model, prepared.data.coding), tuple(notes))
+
+
+def _columns(coding: Coding, table: Table, present: Columns) -> tuple[Columns, list[str]]:
+    names = tuple(feature.name for feature in coding.features)
+    # A text column is a category without being named as one.
+    categorical = tuple(
+        f.name for f in coding.features if f.levels and table.column(f.name).levels is None
+    )
+    fill = any(feature.fill is not None for feature in coding.features)
+    columns = replace(present, features=names, categorical=categorical, fill_missing=fill)
+    if coding.label in table.names and coding.label not in names:
+        classes = classes_in(table.column(coding.label), coding.positive, coding.negative)
+        if (classes == 0).any() and (classes == 1).any():
+            label, positive, negative = coding.label, coding.positive, coding.negative
+            return replace(columns, label=label, positive=positive, negative=negative), []
+    if present.label in names:
+        raise InputError(
+            f"The model predicts “{coding.label}”, and the data has no such column with both of "
+            f"its classes. The data's label, “{present.label}”, is one of the model's features."
+        )
+    return columns, [
+        f"It predicts “{coding.label}” = {coding.class_name(1)}, and is judged here against "
+        f"“{present.label}” = {', '.join(present.positive)}."
+    ]
+
+
+def _recoded(model: Model, coding: Coding) -> Model:
+    """A category's reference may be another level here. Numbers keep their order, and so terms."""
+    intercept, first, weights, old = model.intercept, 0, [], model.basis
+    for theirs, own in zip(model.coding.features, coding.features, strict=True):
+        block = model.weights[first : first + len(theirs.input_names)]
+        first += len(block)
+        if own.levels is not None:
+            by_level = np.concatenate([[0.0], block])[_level_positions(own.levels, theirs)]
+            intercept, block = intercept + float(by_level[0]), by_level[1:] - by_level[0]
+        weights.append(block)
+    basis = Basis(coding, old.degree)
+    if old.centre is not None and old.spread is not None:
+        centre, spread = np.zeros(len(coding.input_names)), np.ones(len(coding.input_names))
+        here, there = list(coding.numeric), list(model.coding.numeric)
+        centre[here], spread[here] = old.centre[there], old.spread[there]
+        basis = Basis(coding, old.degree, centre, spread)
+    products = model.weights[first:]
+    return Model(basis, intercept, np.concatenate([*weights, products]), model.threshold)
+
+
+def _level_positions(levels: tuple[str, ...], feature: Feature) -> list[int]:
+    if feature.levels is None:
+        raise InputError(f"The model reads “{feature.name}” as numbers, but here it holds text.")
+    found = positions_in(Column("", np.arange(len(levels), dtype=float), levels), feature.levels)
+    if unseen := [level for level, at in zip(levels, found, strict=True) if np.isnan(at)]:
+        raise InputError(
+            f"“{feature.name}” has {quoted_list(unseen)} here, which the model has not seen. "
+            f"It knows {quoted_list(feature.levels)}."
+        )
+    return [int(at) for at in found]

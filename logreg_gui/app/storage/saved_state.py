@@ -1,0 +1,66 @@
+"""Whether a session has work that no file holds."""
+
+import weakref
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from logreg_gui.app.session import Session
+
+Stamp = tuple[object, ...]
+
+
+class SavedState(QObject):
+    """Until the work is a project, only what takes effort to redo counts: not a single run."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._editor, self._timeline = session.editor, session.timeline
+        self.path: Path | None = None
+        """The project's file."""
+        self.loads = 0
+        """Tells a save that ends late whether the work is still the same piece."""
+        self._saved: Stamp | None = None
+        self._choices = self._editor.committed.columns, self._editor.committed.holdout
+        self._editor.loaded.connect(self._forget)
+        self._editor.savedChanged.connect(self.changed)
+        self._timeline.runsChanged.connect(self.changed)
+        session.trainer.stateChanged.connect(self.changed)
+
+    @property
+    def is_project(self) -> bool:
+        return self._saved is not None
+
+    @property
+    def modified(self) -> bool:
+        if self._saved is None:
+            compares_runs = len(self._timeline.shown_runs) > 1
+            return self._editor.has_unsaved_points or compares_runs or self._has_new_choices()
+        return self._saved != self.stamp()
+
+    def stamp(self) -> Stamp:
+        """Differs when the document or the runs do. Looking around is no change."""
+        runs = (
+            (weakref.ref(run.segment), run.name, run.last_step, run.status)
+            for run in self._timeline.runs
+        )
+        return self._editor.committed, *runs
+
+    def mark_saved(self, stamp: Stamp, path: Path) -> None:
+        self._saved, self.path = stamp, path
+        self._editor.rename(path)
+
+    def mark_recovered(self) -> None:
+        self._saved = ()
+        self.changed.emit()
+
+    def _has_new_choices(self) -> bool:
+        document = self._editor.committed
+        return (document.columns, document.holdout) != self._choices
+
+    def _forget(self) -> None:
+        self._choices = self._editor.committed.columns, self._editor.committed.holdout
+        self._saved, self.path = None, None
+        self.loads += 1

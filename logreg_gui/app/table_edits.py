@@ -1,0 +1,94 @@
+"""What gestures on the canvas do to a document."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from logreg_gui.app.editor import edited
+from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.data.cells import parse_number
+from logreg_gui.core.data.dataset import Coding, Feature
+from logreg_gui.core.data.edits import AddRows, ChangeCells, DeleteRows, Revision, cell_number
+from logreg_gui.core.data.encoding import classes_in, read_cells
+from logreg_gui.core.data.table import Column, Table
+from logreg_gui.core.document import Document
+from logreg_gui.files.reading.cells import MISSING_MARKS
+
+
+def can_add(coding: Coding) -> bool:
+    """A click gives two coordinates at most, so it must give every feature."""
+    features = coding.features
+    numbers_only = all(feature.levels is None for feature in features)
+    return len(features) <= 2 and numbers_only and bool(coding.positive and coding.negative)
+
+
+def with_points(document: Document, coordinates: dict[str, Floats], label: int) -> Document:
+    count = len(next(iter(coordinates.values())))
+    return edited(document, AddRows(count, {**coordinates, **_class_cell(document, label)}))
+
+
+def with_moved(document: Document, rows: Ints, coordinates: dict[str, Floats]) -> Document:
+    return edited(document, ChangeCells(rows, coordinates))
+
+
+def without(document: Document, rows: Ints) -> Document:
+    return edited(document, DeleteRows(rows)) if len(rows) else document
+
+
+def with_flipped(document: Document, table: Table, rows: Ints) -> Document:
+    """`table` is the document's."""
+    columns = document.columns
+    if not (len(rows) and columns.positive and columns.negative):
+        return document
+    label = table.column(columns.label)
+    classes = classes_in(
+        replace(label, values=label.values[rows]), columns.positive, columns.negative
+    )
+    flips = (ChangeCells(rows[classes == old], _class_cell(document, 1 - old)) for old in (0, 1))
+    return edited(document, *flips)
+
+
+def cleared(document: Document, table: Table) -> Document:
+    columns = tuple(replace(column, values=np.empty(0)) for column in table.columns)
+    return replace(document, revision=Revision(Table(columns, table.lines[:0], table.has_header)))
+
+
+def _class_cell(document: Document, label: int) -> dict[str, str]:
+    columns = document.columns
+    return {columns.label: (columns.positive if label else columns.negative)[0]}
+
+
+def typed_cell(column: Column, text: str) -> str:
+    """The text as `ChangeCells` takes it. A word is refused among numbers."""
+    text = "" if text.strip() in MISSING_MARKS else text.strip()
+    if column.levels is None:
+        text = text.replace("−", "-")
+        cell_number(column, text)
+    return text
+
+
+def with_cell(document: Document, row: int, name: str, text: str) -> Document:
+    return edited(document, ChangeCells(np.array([row]), {name: text}))
+
+
+def removes_a_word(column: Column, row: int, text: str) -> bool:
+    return _is_word(column.text(row)) and not _is_word(text)
+
+
+def with_numbers_restored(document: Document, name: str) -> Document:
+    """Once its last word is gone a column holds numbers, or each would become a category.
+
+    Takes time in proportion to the rows.
+    """
+    table = document.revision.table()
+    column = table.column(name)
+    cells = read_cells(Feature(name), column)
+    if not (cells.usable.any() and (cells.usable | np.isnan(column.values)).all()):
+        return document
+    columns = tuple(Column(name, cells.values) if c is column else c for c in table.columns)
+    return replace(document, revision=Revision(replace(table, columns=columns)))
+
+
+def _is_word(text: str) -> bool:
+    return bool(text) and math.isnan(parse_number(text))

@@ -1,0 +1,125 @@
+"""Descriptions of runs to start: a name, the settings and where the weights begin."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from logreg_gui.app.prepared import PreparedData
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.document import Document
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.model import Model
+from logreg_gui.core.model.settings import ModelSettings, SolverSettings
+from logreg_gui.core.problem.problem import Problem
+from logreg_gui.core.solvers.catalogue import SOLVERS, build_solver
+from logreg_gui.core.solvers.presets import PRESETS, preset_for
+from logreg_gui.core.training.run import Frame
+from logreg_gui.core.training.segment import Segment
+
+_SWEEP = (0.01, 0.1, 1, 10, 100)
+
+
+@dataclass(frozen=True, eq=False)
+class RunPlan:
+    name: str
+    model: ModelSettings
+    solver: SolverSettings
+    start: Model | tuple[Problem, Floats] | None = None
+    """Weights in any terms, or θ of a problem; None for the settings' own start."""
+
+    def build(self, prepared: PreparedData) -> Segment:
+        problem, start = prepared.problem(self.model), self.start
+        if isinstance(start, tuple) and start[0] is problem:
+            return Segment(problem, self.solver, start[1])
+        model = start[0].model(start[1]) if isinstance(start, tuple) else start
+        return Segment(problem, self.solver, problem.theta(model) if model else None)
+
+
+Planner = Callable[[PreparedData, Document], list[RunPlan]]
+
+
+def from_settings(document: Document) -> RunPlan:
+    preset = preset_for(document.model, document.solver)
+    name = PRESETS[preset].title if preset else SOLVERS[document.solver.solver].title
+    if not preset and document.solver.rate and "rate" in SOLVERS[document.solver.solver].settings:
+        name += f", rate {document.solver.rate:g}"
+    if document.model.degree > 1:
+        name += f", degree {document.model.degree}"
+    return RunPlan(name, document.model, document.solver)
+
+
+def fresh(prepared: PreparedData, document: Document) -> list[RunPlan]:
+    return [from_settings(document)]
+
+
+def branch_from(frame: Frame) -> Planner:
+    origin = f"step {frame.step:,} of run {frame.run.number}" if frame.step else "given weights"
+
+    def planner(prepared: PreparedData, document: Document) -> list[RunPlan]:
+        plan, start = from_settings(document), (frame.problem, frame.theta)
+        return [replace(plan, name=f"{plan.name}, from {origin}", start=start)]
+
+    return planner
+
+
+def textbook_race(prepared: PreparedData, document: Document) -> list[RunPlan]:
+    return [
+        RunPlan(
+            preset.title,
+            replace(document.model, scale=preset.scale),
+            replace(preset.solver, seed=document.solver.seed),
+        )
+        for preset in PRESETS.values()
+    ]
+
+
+def race_of(solvers: list[str]) -> Planner:
+    def planner(prepared: PreparedData, document: Document) -> list[RunPlan]:
+        start = SolverSettings(init=document.solver.init or "random", seed=document.solver.seed)
+        return [from_settings(replace(document, solver=replace(start, solver=s))) for s in solvers]
+
+    return planner
+
+
+def rate_sweep(prepared: PreparedData, document: Document) -> list[RunPlan]:
+    """The present rate first, then others from a hundredth of it to a hundred times."""
+    solver = build_solver(prepared.problem(document.model), document.solver)
+    if solver.rate is None:
+        title = SOLVERS[document.solver.solver].title
+        raise InputError(f"{title} has no rate to sweep. Choose a solver that has one.")
+    settings = document.solver
+    if settings.steps is None and settings.epochs is None:
+        settings = replace(settings, steps=min(solver.default_steps, 1000))
+    rates = [float(f"{solver.rate * f:.2g}") for f in sorted(_SWEEP, key=lambda f: f != 1)]
+    return [
+        RunPlan(f"Rate {rate:g}", document.model, replace(settings, rate=rate)) for rate in rates
+    ]
+
+
+def online(first_new_row: int) -> Planner:
+    """One stochastic update for each training row from this row of the table on."""
+
+    def planner(prepared: PreparedData, document: Document) -> list[RunPlan]:
+        source = prepared.data.train.source
+        rows = tuple(range(int(source.searchsorted(first_new_row)), len(source)))
+        if not rows:
+            return fresh(prepared, document)
+        rate = document.solver.rate if document.solver.solver == "sgd" else None
+        settings = SolverSettings(
+            "sgd", rate, steps=len(rows), init="zeros", schedule="constant", only_rows=rows
+        )
+        return [RunPlan("Online", document.model, settings)]
+
+    return planner
+
+
+def same_task(frame: Frame, prepared: PreparedData) -> bool:
+    """Whether the frame's weights mean anything on this data."""
+    old, new = frame.data.coding, prepared.data.coding
+    return (old.input_names, old.label, old.positive) == (new.input_names, new.label, new.positive)
+
+
+def asks_for_a_start(old: SolverSettings, document: Document) -> bool:
+    """Whether the user has since chosen where to begin: by a start, a seed or a preset."""
+    new = document.solver
+    moved = new.init not in (None, old.init) or new.seed != old.seed
+    return moved or preset_for(document.model, new) is not None

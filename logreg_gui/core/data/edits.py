@@ -1,0 +1,116 @@
+"""Changes to a table, as small values that the undo history can keep."""
+
+import math
+import weakref
+from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from logreg_gui.core import progress
+from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.data.table import Column, Table
+from logreg_gui.core.messages import InputError
+
+CellValues = Mapping[str, Floats | str]
+"""By column name: a value for each row, or one text for all of them ("" is a missing cell)."""
+_CELLS_WORTH_COPYING = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class AddRows:
+    count: int
+    cells: CellValues
+
+    def apply(self, table: Table) -> Table:
+        gap = np.full(self.count, math.nan)
+        longer = Table(
+            tuple(replace(c, values=np.concatenate([c.values, gap])) for c in table.columns),
+            np.concatenate([table.lines, np.zeros(self.count, dtype=np.int64)]),
+            table.has_header,
+        )
+        return ChangeCells(np.arange(len(table), len(longer)), self.cells).apply(longer)
+
+
+@dataclass(frozen=True, eq=False)
+class ChangeCells:
+    rows: Ints
+    cells: CellValues
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, columns=tuple(self._changed(c) for c in table.columns))
+
+    def _changed(self, column: Column) -> Column:
+        new: Floats | str | float | None = self.cells.get(column.name)
+        if new is None:
+            return column
+        values, levels = column.values.copy(), column.levels
+        if isinstance(new, str) and (levels is None or not new):
+            new = cell_number(column, new)
+        elif isinstance(new, str) and levels is not None:
+            position = bisect_left(levels, new)
+            if levels[position : position + 1] != (new,):
+                levels = (*levels[:position], new, *levels[position:])
+                values[values >= position] += 1
+            new = position
+        values[self.rows] = new
+        return Column(column.name, values, levels)
+
+
+@dataclass(frozen=True, eq=False)
+class DeleteRows:
+    rows: Ints
+
+    def apply(self, table: Table) -> Table:
+        columns = tuple(replace(c, values=np.delete(c.values, self.rows)) for c in table.columns)
+        return Table(columns, np.delete(table.lines, self.rows), table.has_header)
+
+
+Edit = AddRows | ChangeCells | DeleteRows
+
+
+def cell_number(column: Column, text: str) -> float:
+    if not text:
+        return math.nan
+    try:
+        if math.isfinite(number := float(text)):
+            return number
+    except ValueError:
+        pass
+    raise InputError(f"“{column.name}” holds numbers, and “{text}” is not one.")
+
+
+class Revision:
+    def __init__(self, source: "Table | Revision", edits: tuple[Edit, ...] = ()) -> None:
+        self._source, self._edits = source, edits
+        self._built: weakref.ref[Table] | None = None
+        self.rows: int = len(source) if isinstance(source, Table) else source.rows
+        self.width: int = len(source.columns) if isinstance(source, Table) else source.width
+        for edit in edits:
+            self.rows += edit.count if isinstance(edit, AddRows) else 0
+            self.rows -= len(edit.rows) if isinstance(edit, DeleteRows) else 0
+
+    @property
+    def small(self) -> bool:
+        return self.rows * self.width <= _CELLS_WORTH_COPYING
+
+    def edited(self, *edits: Edit) -> "Revision":
+        revision = Revision(self, edits)
+        return Revision(revision.table()) if self.small else revision
+
+    def table(self) -> Table:
+        """Takes time in proportion to the size. Safe on any thread."""
+        steps: list[Edit] = []
+        source: Table | Revision = self
+        while isinstance(source, Revision):
+            if source._built and (built := source._built()) is not None:
+                source = built
+            else:
+                steps[:0] = source._edits
+                source = source._source
+        for edit in steps:
+            progress.report()
+            source = edit.apply(source)
+        self._built = weakref.ref(source)
+        return source

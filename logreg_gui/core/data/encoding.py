@@ -1,0 +1,120 @@
+"""From a table's cells to a model's inputs. Training, testing and scoring all pass here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from logreg_gui.core import progress
+from logreg_gui.core.arrays import Floats, Ints, Mask
+from logreg_gui.core.data.cells import canonical, parse_number, quoted_list
+from logreg_gui.core.data.dataset import Coding, Feature
+from logreg_gui.core.data.table import Column, Table, number_text
+from logreg_gui.core.messages import InputError
+
+_ROWS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureCells:
+    """One column, as one feature of a model reads it."""
+
+    feature: Feature
+    column: Column
+    values: Floats
+    """Numbers, or positions in the feature's levels, with gaps filled if the feature fills."""
+    usable: Mask
+
+    def problem(self, row: int) -> str:
+        """Why the cell is not usable."""
+        name, text = self.feature.name, self.column.text(row)
+        if not text:
+            return f"{name} is missing"
+        if self.feature.levels is None:
+            return f"{name} is “{text}”, which is not a finite number"
+        return f"{name} is “{text}”, which the model has not seen"
+
+
+def require_columns(table: Table, names: Sequence[str], subject: str) -> None:
+    present = set(table.names)
+    if absent := [name for name in names if name not in present]:
+        raise InputError(
+            f"{subject} lacks {quoted_list(absent)}, which the model needs. "
+            f"Its columns are {quoted_list(table.names)}."
+        )
+
+
+def read_cells(feature: Feature, column: Column) -> FeatureCells:
+    fill = feature.fill
+    if feature.levels is None:
+        values = _numbers_in(column)
+    else:
+        values = positions_in(column, feature.levels)
+        fill = None if fill is None else feature.levels.index(str(fill))
+    if fill is not None:
+        values = np.where(np.isnan(column.values), fill, values)
+    return FeatureCells(feature, column, values, np.isfinite(values))
+
+
+def _numbers_in(column: Column) -> Floats:
+    """NaN for a gap or a word."""
+    if column.levels is None:
+        return column.values
+    return _look_up(column.values, [parse_number(level) for level in column.levels])
+
+
+def positions_in(column: Column, texts: Sequence[str]) -> Floats:
+    """Each cell's position among `texts`; NaN for a gap or any other value."""
+    if column.levels is not None:
+        position = {text: float(i) for i, text in enumerate(texts)}
+        found = [position.get(v, position.get(canonical(v), np.nan)) for v in column.levels]
+        return _look_up(column.values, found)
+    numbers = np.array([*map(_exact_number, texts), np.nan])
+    order = np.argsort(numbers)
+    nearest = order[np.searchsorted(numbers[order], column.values)]
+    return np.where(numbers[nearest] == column.values, nearest, np.nan)
+
+
+def classes_in(label: Column, positive: Sequence[str], negative: Sequence[str]) -> Floats:
+    """1, 0, or NaN for a row of neither class."""
+    if label.levels is None and len(positive) == len(negative) == 1:
+        # The usual label needs two comparisons, not a search.
+        yes, no = (label.values == _exact_number(side[0]) for side in (positive, negative))
+        classes: Floats = yes.astype(float)
+        classes[~(yes | no)] = np.nan
+        return classes
+    position = positions_in(label, (*positive, *negative))
+    return np.where(np.isnan(position), np.nan, position < len(positive))
+
+
+def encode(coding: Coding, cells: Sequence[FeatureCells], rows: Ints) -> Floats:
+    """Rows × inputs for these usable rows, which are ascending."""
+    x = np.empty((len(rows), len(coding.input_names)))
+    # In blocks, because writing each column down all of x would miss the cache on every row.
+    for first in range(0, len(rows), _ROWS_AT_ONCE):
+        some = rows[first : first + _ROWS_AT_ONCE]
+        unbroken = some[-1] - some[0] == len(some) - 1
+        chosen = slice(some[0], some[-1] + 1) if unbroken else some
+        block, start = x[first : first + len(some)].T, 0
+        for one in cells:
+            values, levels = one.values[chosen], one.feature.levels
+            if levels is None:
+                block[start] = values
+                start += 1
+            else:
+                marks = np.arange(1, len(levels))[:, None]
+                block[start : start + len(marks)] = values == marks
+                start += len(marks)
+        progress.report()
+    return x
+
+
+def _look_up(codes: Floats, found: list[float]) -> Floats:
+    indices = np.where(np.isnan(codes), len(found), codes).astype(np.int64)
+    return np.array([*found, np.nan])[indices]
+
+
+def _exact_number(text: str) -> float:
+    """The number whose text this is, so that the level "01" does not claim the cell 1."""
+    number = parse_number(text)
+    return number if number_text(number) == text else np.nan

@@ -1,0 +1,191 @@
+"""Which column is the label, which of its values is class 1, and which columns are features."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from logreg_gui.core.data.cells import canonical, counted, places, quoted_list
+from logreg_gui.core.data.column_traits import (
+    FEW_ROWS,
+    few_values,
+    has_id_name,
+    label_values,
+    outcome_pair,
+    reason_left_out,
+    words_among_numbers,
+)
+from logreg_gui.core.data.table import Column, Table
+from logreg_gui.core.messages import InputError
+
+_MOST_SPELLINGS = 6
+"""Of an outcome's two values: "yes", "Yes", "YES" and the same for no."""
+
+
+class ChoiceNeeded(InputError):
+    """The table can be used once the user has said what a column is for."""
+
+
+@dataclass(frozen=True)
+class Columns:
+    label: str
+    features: tuple[str, ...]
+    positive: tuple[str, ...]
+    negative: tuple[str, ...]
+    """Rows whose label is neither positive nor negative are not used."""
+    categorical: tuple[str, ...] = ()
+    """Columns of numbers to treat as categories. Text is a category without being named here."""
+    fill_missing: bool = False
+
+
+def choose_columns(
+    table: Table,
+    *,
+    label: str | None = None,
+    features: Sequence[str] | None = None,
+    positive: Sequence[str] | None = None,
+    negative: Sequence[str] | None = None,
+    categorical: Sequence[str] = (),
+    fill_missing: bool = False,
+) -> tuple[Columns, tuple[str, ...]]:
+    """Fills in whatever is not given. The notes tell the user which columns were left out."""
+    for name in (*(features or ()), *categorical):
+        table.column(name)
+    if len(table.columns) < 2:
+        raise InputError("The table needs at least two columns: a feature and a label.")
+    if label is None:
+        label = _find_label(table, features or (), [*(positive or ()), *(negative or ())]).name
+    outcome = table.column(label)
+    positive, negative = choose_classes(outcome, positive, negative)
+    notes: tuple[str, ...] = ()
+    if features is None:
+        features, notes = _default_features(table, outcome, categorical)
+    if outcome.name in features:
+        raise InputError(f"“{outcome.name}” is the label, so it cannot also be a feature.")
+    if not features:
+        raise ChoiceNeeded(" ".join(["No column is a feature: choose at least one.", *notes]))
+    features = tuple(dict.fromkeys(features))
+    for name in features:
+        if name not in categorical:
+            check_numbers(table, table.column(name))
+    columns = Columns(outcome.name, features, positive, negative, tuple(categorical), fill_missing)
+    return columns, notes
+
+
+def check_numbers(table: Table, column: Column) -> None:
+    """Refuses a column of numbers that a stray word would turn into categories."""
+    if len(rows := words_among_numbers(column)):
+        others = f" There are more words on {places(table, rows[1:])}." if len(rows) > 1 else ""
+        raise ChoiceNeeded(
+            f"Column “{column.name}” holds numbers, but {places(table, rows[:1])} has "
+            f"“{column.text(rows[0])}”.{others} "
+            "Correct that, leave the column out, or mark it as categorical."
+        )
+
+
+def choose_classes(
+    label: Column, positive: Sequence[str] | None, negative: Sequence[str] | None
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The label's positive and negative values. A side that is not given takes the rest."""
+    if not positive and not negative:
+        return _default_classes(label)
+    values = label_values(label)
+    yes, no = (_find_values(label, values, given or ()) for given in (positive, negative))
+    if both := [value for value in yes if value in no]:
+        raise InputError(f"{quoted_list(both)} cannot be both positive and negative.")
+    chosen = {*yes, *no}
+    rest = tuple(value for value in values if value not in chosen)
+    return yes or rest, no or rest
+
+
+def _find_label(table: Table, features: Sequence[str], classes: Sequence[str]) -> Column:
+    last = table.columns[-1]
+    last_values = None if last.name in features else few_values(last, 2)
+    if last_values is not None and len(last_values) == 2:
+        return last
+    outcomes = [c for c in table.columns if c.name not in features and _is_outcome(c)]
+    # Points that were saved before the second class was drawn.
+    one_class = last_values is not None and outcome_pair(last_values) is not None
+    if one_class and (last_values or not len(table)) and (not outcomes or _is_points_file(table)):
+        return last
+    if len(outcomes) == 1:
+        return outcomes[0]
+    if outcomes:
+        names = quoted_list([column.name for column in outcomes])
+        raise ChoiceNeeded(f"Choose the label column: it could be any of {names}.")
+    values = label_values(last)
+    # To name values of the last column as classes is to choose it.
+    if classes and last.name not in features and set(map(canonical, classes)) <= set(values):
+        return last
+    examples = f" ({quoted_list(values)})" if 0 < len(values) <= _MOST_SPELLINGS else ""
+    state = (
+        "is a feature"
+        if last.name in features
+        else f"has {counted(len(values), 'value')}{examples}"
+    )
+    raise ChoiceNeeded(
+        f"Choose the label column: the last one, “{last.name}”, {state}, "
+        "and no other reads as an outcome (0/1, ±1, yes/no, true/false). "
+        f"The columns are {quoted_list(table.names)}."
+    )
+
+
+def _is_outcome(column: Column) -> bool:
+    values = few_values(column, _MOST_SPELLINGS) or ()
+    return len({value.casefold() for value in values}) == 2 and outcome_pair(values) is not None
+
+
+def _is_points_file(table: Table) -> bool:
+    return not table.has_header and len(table.columns) <= 3
+
+
+def _default_classes(label: Column) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    values = few_values(label, _MOST_SPELLINGS)
+    if values is not None and (pair := outcome_pair(values)):
+        yes, no = (tuple(v for v in values if v.casefold() == word) or (word,) for word in pair)
+        return yes, no
+    if values is not None and len(values) <= 2:
+        return values[-1:], values[:-1]
+    values = label_values(label)
+    raise ChoiceNeeded(
+        f"The label “{label.name}” has {len(values):,} values: {quoted_list(values)}. "
+        "Choose which are positive and which are negative."
+    )
+
+
+def _find_values(label: Column, values: tuple[str, ...], given: Sequence[str]) -> tuple[str, ...]:
+    found = tuple(dict.fromkeys(text if text in values else canonical(text) for text in given))
+    # With fewer than two values, a class may be named before it has any rows.
+    if len(values) >= 2 and (unknown := [text for text in found if text not in values]):
+        raise InputError(
+            f"The label “{label.name}” is never “{unknown[0]}”. "
+            f"Its values are {quoted_list(values)}."
+        )
+    return found
+
+
+def _default_features(
+    table: Table, label: Column, categorical: Sequence[str]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    others = [column for column in table.columns if column is not label]
+    # Points placed by hand may well be in line or evenly spaced, and the canvas needs both axes.
+    on_canvas = len(others) <= 2 and all(column.levels is None for column in others)
+    features, notes = [], []
+    left_out: dict[str, list[str]] = {}
+    for column in others:
+        reason = None if column.name in categorical else reason_left_out(column)
+        if reason and not (on_canvas and _is_coordinate(table, column, len(others))):
+            left_out.setdefault(reason, []).append(column.name)
+            continue
+        features.append(column.name)
+        if reason and len(table) >= FEW_ROWS:
+            notes.append(f"Kept “{column.name}” as a coordinate, although {reason}.")
+    for reason, names in left_out.items():
+        why = reason if len(names) == 1 else reason.replace("it ", "each ", 1)
+        notes.append(f"Left out {quoted_list(names)}: {why}.")
+    return tuple(features), tuple(notes)
+
+
+def _is_coordinate(table: Table, column: Column, axes: int) -> bool:
+    is_empty = len(table) > 0 and few_values(column, 0) is not None
+    if is_empty or has_id_name(column):
+        return False
+    return not table.has_header or axes == 1 or len(table) < FEW_ROWS

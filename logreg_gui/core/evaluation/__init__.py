@@ -1,0 +1,1 @@
+"""How good a fitted model is, and its answers for new rows."""

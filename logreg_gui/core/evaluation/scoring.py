@@ -1,0 +1,69 @@
+"""A model's answers for new rows, whose columns are matched to its features by name."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.data.encoding import FeatureCells, encode, read_cells, require_columns
+from logreg_gui.core.data.table import Column, Table
+from logreg_gui.core.model.model import Model, sigmoid
+
+_CELLS_AT_ONCE = 1 << 22
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    probabilities: Floats
+    """Of the positive class; NaN for a row that cannot be scored."""
+    classes: Floats
+    """1 or 0; NaN likewise."""
+    reasons: dict[int, str]
+    """Why each such row cannot be scored, by its position in the table."""
+
+
+@dataclass(frozen=True)
+class RowScore:
+    """A probability and a class, or else a reason."""
+
+    probability: float | None = None
+    label: int | None = None
+    prediction: str | None = None
+    """The class by its name."""
+    reason: str | None = None
+
+
+def score_table(model: Model, table: Table) -> Scores:
+    coding = model.coding
+    require_columns(table, [feature.name for feature in coding.features], "The table")
+    cells = [read_cells(feature, table.column(feature.name)) for feature in coding.features]
+    usable = np.ones(len(table), dtype=bool)
+    for one in cells:
+        usable &= one.usable
+    z, rows = np.full(len(table), np.nan), np.flatnonzero(usable)
+    step = _CELLS_AT_ONCE // (len(coding.input_names) + 1)
+    for first in range(0, len(rows), step):
+        some = rows[first : first + step]
+        z[some] = model.scores(encode(coding, cells, some))
+    unscored = np.isnan(z)
+    reasons = {row: _reason(cells, row) for row in np.flatnonzero(unscored).tolist()}
+    return Scores(sigmoid(z), np.where(unscored, np.nan, z >= model.cut), reasons)
+
+
+def score_row(model: Model, texts: Mapping[str, str]) -> RowScore:
+    """`texts` holds what the user typed for each feature. Blank or absent is missing."""
+    columns = []
+    for feature in model.coding.features:
+        text = texts.get(feature.name, "").strip()
+        columns.append(Column(feature.name, np.array([0.0 if text else np.nan]), (text,)))
+    scores = score_table(model, Table(tuple(columns), np.zeros(1, dtype=np.int64)))
+    if scores.reasons:
+        return RowScore(reason=scores.reasons[0])
+    label = int(scores.classes[0])
+    return RowScore(float(scores.probabilities[0]), label, model.coding.class_name(label))
+
+
+def _reason(cells: Sequence[FeatureCells], row: int) -> str:
+    problems = [one.problem(row) for one in cells if not one.usable[row]]
+    return "; ".join(problems) or "the values are too large for the model's terms"

@@ -1,0 +1,200 @@
+"""Standard errors and tests for the weights, where they are valid: at the unpenalised optimum."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass
+
+import numpy as np
+
+from logreg_gui.core import progress
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.data.cells import quoted_list, spreadsheet_text
+from logreg_gui.core.data.table import number_text
+from logreg_gui.core.evaluation.result import Result
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.model import Model, log_losses
+from logreg_gui.core.model.terms import INTERCEPT, Basis, term_names
+from logreg_gui.core.problem.state import Status
+
+HEADINGS = (
+    "term",
+    "estimate",
+    "standard error",
+    "z",
+    "p",
+    "95% low",
+    "95% high",
+    "odds ratio",
+    "odds ratio 95% low",
+    "odds ratio 95% high",
+)
+"""One for each field of a `Coefficient`."""
+
+_Z_95 = 1.959963984540054
+_CELLS_AT_ONCE = 1 << 17
+_NEGLIGIBLE = 1e-9
+"""A direction with this share of the largest singular value is not determined by the data."""
+
+_WHY_NOT = {
+    Status.SEPARABLE: "the classes are separable, so no finite weights are best",
+    Status.DIVERGED: "this run diverged",
+    Status.STEP_LIMIT: "this run reached its step limit before it converged",
+    Status.STOPPED: "these weights are from before the run converged",
+}
+
+
+class NotAtOptimum(InputError):
+    """The statistics would be wrong for this result. The message says why."""
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    """Only the name and estimate are given for a weight that the data does not determine."""
+
+    name: str
+    estimate: float
+    standard_error: float | None = None
+    z: float | None = None
+    p: float | None = None
+    low: float | None = None
+    high: float | None = None
+    odds_ratio: float | None = None
+    odds_low: float | None = None
+    odds_high: float | None = None
+
+
+@dataclass(frozen=True)
+class CoefficientTable:
+    coefficients: tuple[Coefficient, ...]
+    """The intercept first."""
+    rows: int
+    deviance: float
+    null_deviance: float
+    aic: float
+    notes: tuple[str, ...]
+
+
+def coefficient_table(result: Result) -> CoefficientTable:
+    """Wald statistics, from the curvature of the likelihood at its maximum."""
+    if result.model_settings.penalised:
+        raise NotAtOptimum(
+            "Standard errors hold only without a penalty, because it pulls the weights towards 0."
+        )
+    if result.status is not Status.CONVERGED:
+        raise NotAtOptimum(
+            f"Standard errors hold only at the best weights, and {_WHY_NOT[result.status]}."
+        )
+    model, train = result.model, result.data.train
+    z = model.scores(train.x)
+    errors, rank = _standard_errors(model, train.x, z)
+    names = [INTERCEPT, *term_names(model.basis)]
+    estimates = [float(model.intercept), *model.weights.tolist()]
+    coefficients = tuple(map(_coefficient, names, estimates, errors.tolist()))
+    notes = []
+    if unknown := [c.name for c in coefficients if c.standard_error is None]:
+        notes.append(
+            f"The data does not determine {quoted_list(unknown)}: "
+            "a term is constant, or can be computed from other terms."
+        )
+    deviance = 2 * float(log_losses(z, train.y).sum())
+    rows, positives = len(train), int(train.y.sum())
+    null_deviance = -2 * sum(n * math.log(n / rows) for n in (positives, rows - positives) if n)
+    aic = deviance + 2 * rank
+    return CoefficientTable(coefficients, rows, deviance, null_deviance, aic, tuple(notes))
+
+
+def statistics_text(table: CoefficientTable, remarks: Sequence[str] = ()) -> str:
+    """Tab-separated, to paste into a spreadsheet."""
+    rows = [
+        HEADINGS,
+        *map(astuple, table.coefficients),
+        (),
+        ("rows", table.rows),
+        ("deviance", table.deviance),
+        ("null deviance", table.null_deviance),
+        ("AIC", table.aic),
+        *((note,) for note in (*remarks, *table.notes)),
+    ]
+    return "".join("\t".join(map(_cell, row)) + "\n" for row in rows)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        text = spreadsheet_text(" ".join(value.split()))
+        # A spreadsheet strips the quotes from a pasted cell that starts with one.
+        return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
+    return number_text(value) if isinstance(value, int | float) else ""
+
+
+def _coefficient(name: str, estimate: float, error: float) -> Coefficient:
+    if math.isnan(error):
+        return Coefficient(name, estimate)
+    z, low, high = estimate / error, estimate - _Z_95 * error, estimate + _Z_95 * error
+    odds = (math.exp(w) if w < 709 else math.inf for w in (estimate, low, high))
+    return Coefficient(name, estimate, error, z, math.erfc(abs(z) / math.sqrt(2)), low, high, *odds)
+
+
+def _standard_errors(model: Model, x: Floats, z: Floats) -> tuple[Floats, int]:
+    """The errors, intercept first and NaN where undetermined, and the number of free weights."""
+    # Centred and scaled terms keep an offset or a unit of measure from looking like collinearity.
+    centre, reach = _ranges(model.basis, x)
+    constant = reach == 0
+    reach[constant] = 1
+    root = _information_root(model.basis, x, z, centre, reach)
+    lengths = np.linalg.norm(root, axis=0)
+    lengths[lengths == 0] = 1
+    _, singular, directions = np.linalg.svd(root / lengths)
+    rank = int(np.count_nonzero(singular > _NEGLIGIBLE * singular[0]))
+
+    # Each row gives one of the model's weights, times its reach, from the weights of that problem.
+    contrasts = np.eye(len(lengths))
+    # A constant term with no weight is simply absent, and takes nothing from the intercept.
+    contrasts[0, 1:] = np.where(constant & (model.weights == 0), 0, -centre / reach)
+    parts = (contrasts / lengths) @ directions.T
+    errors = np.linalg.norm(parts[:, :rank] / singular[:rank], axis=1) / np.append(1, reach)
+    undetermined = np.linalg.norm(parts[:, rank:], axis=1) > 1e-6 * np.linalg.norm(parts, axis=1)
+    return np.where(undetermined, np.nan, errors), rank
+
+
+def _ranges(basis: Basis, x: Floats) -> tuple[Floats, Floats]:
+    """Each term's mean, and its greatest distance from the first row's value."""
+    origin = basis.expand(x[:1])[0]
+    total, reach = np.zeros(len(origin)), np.zeros(len(origin))
+    for _, terms in _blocks(basis, x):
+        terms -= origin[:, None]
+        total += terms.sum(axis=1)
+        reach = np.maximum(reach, np.abs(terms, out=terms).max(axis=1))
+    return origin + total / len(x), reach
+
+
+def _information_root(basis: Basis, x: Floats, z: Floats, centre: Floats, reach: Floats) -> Floats:
+    """A square R for which RᵀR = XᵀWX, with X the intercept and the centred, scaled terms."""
+    half = np.exp(-np.abs(z) / 2)
+    deviations = half / (1 + half * half)  # √(p(1 − p)), exact in both tails
+
+    def weighted() -> Iterator[Floats]:
+        for rows, terms in _blocks(basis, x):
+            terms -= centre[:, None]
+            terms /= reach[:, None]
+            terms *= deviations[rows]
+            yield np.vstack([deviations[rows], terms])
+
+    size = len(centre) + 1
+    information = sum((block @ block.T for block in weighted()), np.zeros((size, size)))
+    lengths = np.sqrt(information.diagonal())
+    if lengths.all() and np.linalg.eigvalsh(information / np.outer(lengths, lengths))[0] > 1e-7:
+        return np.asarray(np.linalg.cholesky(information).T, dtype=np.float64)
+    # The product has squared a poor condition number. QR is slower, and does not.
+    root = np.zeros((size, size))
+    for block in weighted():
+        root = np.asarray(np.linalg.qr(np.vstack([root, block.T]), mode="r"))
+    return root
+
+
+def _blocks(basis: Basis, x: Floats) -> Iterator[tuple[slice, Floats]]:
+    """Fresh terms × rows arrays that cover x."""
+    step = max(_CELLS_AT_ONCE // (len(basis.terms) + 1), 2 * len(basis.terms))
+    for first in range(0, len(x), step):
+        progress.report()
+        rows = slice(first, first + step)
+        yield rows, basis.expand(x[rows]).T.copy()

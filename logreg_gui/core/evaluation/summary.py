@@ -1,0 +1,111 @@
+"""The figures by which a result is reported, each computed when it is first asked for."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.data.dataset import Rows
+from logreg_gui.core.evaluation.metrics import Confusion, confusion
+from logreg_gui.core.evaluation.result import Result
+from logreg_gui.core.evaluation.statistics import CoefficientTable, NotAtOptimum, coefficient_table
+from logreg_gui.core.model.model import named_weights
+from logreg_gui.core.model.terms import standardisation, term_names
+from logreg_gui.core.problem.state import Status
+
+
+class Summary:
+    def __init__(self, result: Result, notes: tuple[str, ...] = ()) -> None:
+        self.result = result
+        self.status: Status = result.status
+        self.steps: int = result.steps
+        self.cost: float = result.cost
+        self.intercept: float = result.model.intercept
+        self.weights: Floats = result.model.weights
+        self.notes = notes + result.data.notes
+
+    @property
+    def names(self) -> list[str]:
+        """One for each weight."""
+        return term_names(self.result.model.basis)
+
+    @property
+    def rows(self) -> int:
+        return len(self.result.data.train)
+
+    @property
+    def positive(self) -> str:
+        return self.result.model.coding.class_name(1)
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        return self._confusion(self.result.data.train)
+
+    @cached_property
+    def test_confusion(self) -> Confusion | None:
+        test = self.result.data.test
+        return None if test is None else self._confusion(test)
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.confusion.accuracy
+
+    @property
+    def test_accuracy(self) -> float | None:
+        return self.test_confusion.accuracy if self.test_confusion else None
+
+    @cached_property
+    def statistics(self) -> CoefficientTable | None:
+        """None away from the unpenalised optimum, like the two figures taken from it."""
+        try:
+            return coefficient_table(self.result)
+        except NotAtOptimum:
+            return None
+
+    @property
+    def standard_errors(self) -> dict[str, float | None] | None:
+        if self.statistics is None:
+            return None
+        return {row.name: row.standard_error for row in self.statistics.coefficients}
+
+    @property
+    def aic(self) -> float | None:
+        return self.statistics.aic if self.statistics else None
+
+    def to_json(self) -> dict[str, Any]:
+        model = self.result.model
+        scales = {
+            name: {"mean": mean, "deviation": deviation}
+            for name, (mean, deviation) in standardisation(model.basis).items()
+        }
+        always = {
+            "status": self.status.value,
+            "steps": self.steps,
+            "rows": self.rows,
+            "label": model.coding.label,
+            "positive": self.positive,
+            "intercept": self.intercept,
+            "weights": named_weights(model),
+            "cost": self.cost,
+            "accuracy": self.accuracy,
+            "notes": list(self.notes),
+        }
+        optional = {
+            "standardisation": scales or None,
+            "test_accuracy": self.test_accuracy,
+            "standard_errors": self.standard_errors,
+            "aic": self.aic,
+        }
+        present = {key: value for key, value in optional.items() if value is not None}
+        return {key: _finite(value) for key, value in (always | present).items()}
+
+    def _confusion(self, rows: Rows) -> Confusion:
+        model = self.result.model
+        return confusion(model.scores(rows.x), rows.y, model.cut)
+
+
+def _finite(value: object) -> object:
+    """JSON has no infinity, which a diverged run can reach."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,1 @@
+"""A model, its terms, and the settings that decide it."""

@@ -1,0 +1,93 @@
+"""What the user chooses about a model and about how it is trained."""
+
+import math
+from dataclasses import dataclass
+
+from logreg_gui.core.limits import MAX_DEGREE
+from logreg_gui.core.messages import InputError
+
+STARTS = ("random", "zeros", "ones")
+SCHEDULES = ("decay", "constant", "book")
+MAX_STEPS = 10**12
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    """Everything that decides which weights are the best ones."""
+
+    degree: int = 1
+    l2: float = 0.0
+    l1: float = 0.0
+    scale: bool = True
+
+    def __post_init__(self) -> None:
+        _check_whole("degree", self.degree, 1, MAX_DEGREE)
+        _check_switch("scale", self.scale)
+        for name, strength in (("L2", self.l2), ("L1", self.l1)):
+            if not (_is_number(strength) and 0 <= strength < math.inf):
+                raise InputError(f"The {name} penalty must be 0 or more, not {strength}.")
+
+    @property
+    def penalised(self) -> bool:
+        return self.l1 > 0 or self.l2 > 0
+
+
+@dataclass(frozen=True)
+class SolverSettings:
+    """Everything that decides the path to them. `None` means automatic."""
+
+    solver: str = "gd"
+    rate: float | None = None
+    steps: int | None = None
+    epochs: int | None = None
+    """A limit counted in passes over the rows; `steps` wins if both are given."""
+    init: str | None = None
+    seed: int = 0
+    summed: bool = False
+    """The rate multiplies the summed gradient, not the mean."""
+    shuffle: bool = True
+    schedule: str = "decay"
+    batch_size: int = 32
+    momentum: float = 0.9
+    only_rows: tuple[int, ...] = ()
+    """Online learning: a stochastic solver visits just these training rows, in this order."""
+
+    def __post_init__(self) -> None:
+        if self.rate is not None and not (_is_number(self.rate) and 0 < self.rate < math.inf):
+            raise InputError(f"The rate must be a number above 0, not {self.rate}.")
+        if self.steps is not None:
+            _check_whole("step limit", self.steps, 0, MAX_STEPS)
+        if self.epochs is not None:
+            _check_whole("epoch limit", self.epochs, 0, MAX_STEPS)
+        _check_switch("summed", self.summed)
+        _check_switch("shuffle", self.shuffle)
+        _check_whole("seed", self.seed, 0, 2**32 - 1)
+        _check_whole("batch size", self.batch_size, 1, MAX_STEPS)
+        if not (_is_number(self.momentum) and 0 <= self.momentum < 1):
+            raise InputError(f"The momentum must be from 0 to below 1, not {self.momentum}.")
+        if self.init is not None and self.init not in STARTS:
+            raise InputError(f"The start must be one of {', '.join(STARTS)}, not “{self.init}”.")
+        if self.schedule not in SCHEDULES:
+            raise InputError(
+                f"The schedule must be one of {', '.join(SCHEDULES)}, not “{self.schedule}”."
+            )
+
+
+def check_threshold(threshold: float) -> float:
+    if not (_is_number(threshold) and 0 < threshold < 1):
+        raise InputError(f"The threshold must be between 0 and 1, not {threshold}.")
+    return threshold
+
+
+def _is_number(value: object) -> bool:
+    return hasattr(value, "__float__")
+
+
+def _check_switch(name: str, value: bool) -> None:
+    if value not in (True, False):
+        raise InputError(f"The option {name} must be True or False, not {value!r}.")
+
+
+def _check_whole(name: str, value: int, low: int, high: int) -> None:
+    if not (hasattr(value, "__index__") and low <= value <= high):
+        raise InputError(f"The {name} must be a whole number from {low} to {high:,}, not {value}.")

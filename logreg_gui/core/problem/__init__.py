@@ -1,0 +1,1 @@
+"""The cost to minimise, and where its minimum is."""

@@ -1,0 +1,88 @@
+"""Building the matrix that solvers read (see `Objective.design`) from rows of inputs."""
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.data.dataset import Dataset, Rows
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.terms import Basis
+from logreg_gui.core.problem import kernels
+from logreg_gui.core.problem.parallel import over_rows
+
+_SAMPLE = 32
+_CELLS_AT_ONCE = 1 << 20
+_GAP = 1e9
+
+
+def shifted_design(basis: Basis, rows: Rows, centre: Floats, spread: Floats) -> Floats:
+    """With each term as (term − centre) / spread."""
+    return _load(basis, rows, centre, 1 / spread)[0]
+
+
+def standard_design(basis: Basis, rows: Rows) -> tuple[Floats, Floats, Floats]:
+    """The standardised design, each term's mean, and its deviation (0 if it is constant)."""
+    # Measuring from a row of the data, in a unit near its range, keeps the variance exact
+    # at any offset and scale.
+    sample = np.array(basis.expand(rows.x[:: len(rows) // _SAMPLE + 1]), order="C")
+    origin, factor = sample[0], kernels.inverse_ranges(sample)
+    design, sums = _load(basis, rows, origin, factor)
+    mean, deviation = np.empty(len(origin)), np.empty(len(origin))
+    if (term := kernels.moments(sums, len(rows), mean, deviation)) >= 0:
+        raise InputError(_not_finite(basis, rows, term))
+    over_rows(
+        lambda first, last: kernels.standardise(design, mean, deviation, first, last),
+        len(rows),
+        len(design),
+    )
+    return design, origin + mean / factor, deviation / factor
+
+
+def _load(basis: Basis, rows: Rows, origin: Floats, factor: Floats) -> tuple[Floats, Floats]:
+    design = np.empty((1 + len(origin), len(rows)))
+    at_once = max(1, _CELLS_AT_ONCE // len(design))
+
+    def load(first: int, last: int) -> Floats:
+        sums = np.zeros((2, len(origin)))
+        for start in range(first, last, at_once):
+            piece = slice(start, min(start + at_once, last))
+            terms = _read_only(basis.expand(rows.x[piece]))
+            kernels.load(terms, _read_only(rows.y[piece]), origin, factor, design, start, sums)
+        return sums
+
+    return design, over_rows(load, len(rows), 4 * len(design))
+
+
+def _read_only(values: Floats) -> Floats:
+    """One array type, whatever the caller passed, so that the kernel is compiled once."""
+    view = np.ascontiguousarray(values).view()
+    view.flags.writeable = False
+    return view
+
+
+def _not_finite(basis: Basis, rows: Rows, term: int) -> str:
+    bad_rows, bad_inputs = np.nonzero(~np.isfinite(rows.x))
+    if len(bad_rows):
+        name = basis.coding.input_names[bad_inputs[0]]
+        return f"“{name}” is missing or infinite in row {rows.source[bad_rows[0]] + 1}."
+    advice = " Turn scaling on or lower the degree." if basis.degree > 1 else ""
+    return f"The values of “{basis.names[term]}” are too large to compute with.{advice}"
+
+
+def refuse_extreme_values(data: Dataset, deviation: Floats) -> None:
+    """`deviation` is each input's. Such values are nearly always a code for "missing"."""
+    if not kernels.largest(deviation) > _GAP / 1e4:
+        return
+    x = data.train.x
+    sample = x[:: len(x) // 100 + 1]
+    centres = np.median(sample, axis=0)
+    usual = np.median(np.abs(sample - centres), axis=0)
+    for j in np.flatnonzero((usual > 0) & (deviation / 1e4 > usual)):
+        distances = np.abs(x[:, j] - centres[j])
+        far = distances / 1e6 > usual[j]
+        if far.any() and distances[far].min() / _GAP > distances[~far].max():
+            row = int(far.argmax())
+            raise InputError(
+                f"“{data.coding.input_names[j]}” is {x[row, j]:g} in row "
+                f"{data.train.source[row] + 1}, over a billion times further out than its other "
+                "values, which would be lost beside it. If it means “missing”, blank it."
+            )

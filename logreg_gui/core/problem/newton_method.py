@@ -1,0 +1,189 @@
+"""Newton's method on a standardised objective, with its own test of when to stop.
+
+Where Hessians are dear it takes shortcuts (see `HessianSampling`). The gradient, and so the answer,
+always comes from all the rows.
+"""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from logreg_gui.core import progress
+from logreg_gui.core.arrays import Floats, Mask
+from logreg_gui.core.problem import kernels
+from logreg_gui.core.problem.curvature import Curvature
+from logreg_gui.core.problem.lasso_step import lasso_move
+from logreg_gui.core.problem.line_search import backtrack, rounding
+from logreg_gui.core.problem.objective import Objective
+from logreg_gui.core.problem.separation import separable_rows
+from logreg_gui.core.problem.state import Status
+
+CONFIDENT = 0.9
+"""A separable run ends when the separable rows have this probability for their own class."""
+DEFAULT_STEPS = 300
+
+_ENDINGS = (None, Status.CONVERGED, Status.SEPARABLE, Status.STEP_LIMIT)
+_COST, _GAIN, _LENGTH, _EVERY, _ENDING, _VECTORS = range(6)
+_FAR_OFF = 0.02
+"""While a step gains more than this share of the cost, a rough Hessian does as well as any."""
+
+
+class NewtonMethod:
+    """Its memory is a few numbers, then θ, the gradient, and the θ of the Hessian in use."""
+
+    def __init__(self, objective: Objective) -> None:
+        self.objective = objective
+        self.memory_size = _VECTORS + 3 * objective.terms
+        self._has_l1 = bool(np.count_nonzero(objective.l1))
+        self.penalised = self._has_l1 or bool(np.count_nonzero(objective.l2))
+        self.sampling = HessianSampling(objective)
+        self._factored: tuple[bytes, int, Curvature] | None = None
+        self.separable: Mask | None = None
+
+    def start(self, theta: Floats, memory: Floats) -> None:
+        own_theta, gradient, anchor = self.vectors(memory)
+        own_theta[:] = anchor[:] = theta
+        every = self.sampling.first_every
+        memory[:_VECTORS] = self.objective.evaluate(own_theta, gradient), math.inf, 0, every, 0
+
+    def vectors(self, memory: Floats) -> tuple[Floats, Floats, Floats]:
+        first, terms = _VECTORS, self.objective.terms
+        return memory[first : first + terms], memory[first + terms : -terms], memory[-terms:]
+
+    def cost(self, memory: Floats) -> float:
+        return float(memory[_COST])
+
+    def length(self, memory: Floats) -> float:
+        """The share of Newton's move that the last step took; 0 for the jump to a sample's best."""
+        return float(memory[_LENGTH])
+
+    def ending(self, memory: Floats) -> Status | None:
+        return _ENDINGS[int(memory[_ENDING])]
+
+    def curvature(self, memory: Floats) -> Curvature:
+        """The Hessian that the last step used."""
+        anchor, every = self.vectors(memory)[2], int(memory[_EVERY])
+        return self._curvature(anchor, every)
+
+    def step(self, memory: Floats) -> Floats:
+        """Returns the new θ."""
+        theta, gradient, anchor = self.vectors(memory)
+        cost, last_gain, last_length, every, _ = memory[:_VECTORS].tolist()
+        sampling = self.sampling
+        if sampling.jumps and last_gain == math.inf and self._jump_to_sample_optimum(memory):
+            return theta
+        renew, every = sampling.next_hessian(int(every), last_gain / (cost or 1), last_length)
+        if renew:
+            anchor[:] = theta
+        curvature = self._curvature(anchor, every)
+        move, gain = self._move(curvature, theta, gradient)
+        is_exact = renew and every == 1
+        if not is_exact and (
+            sampling.is_too_slow(gain, last_gain, cost) or (curvature.singular and every > 1)
+        ):
+            anchor[:], every = theta, 1
+            curvature = self._curvature(anchor, 1)
+            move, gain = self._move(curvature, theta, gradient)
+        noise = rounding(theta)
+        settled = gain <= 1e-8 * cost and kernels.negligible(move, theta)
+        # With terms that are very alike, rounding stops the progress before that.
+        at_the_floor = not settled and last_gain / 4 < gain < noise * noise * 1e4 + 1e-15 * cost
+        settled = settled or (at_the_floor and kernels.negligible(move / 20, theta))
+        # Among huge parameters every move looks small, but no optimum is worse than θ = 0.
+        settled = settled and cost <= math.log(2) + 1e-9
+        length, cost = backtrack(self.objective, theta, cost, move, gain, gradient)
+        stuck = length == 0 or at_the_floor or (settled and curvature.singular)
+        if self._is_separable(theta, cost, gain, last_gain, stuck):
+            ending: Status | None = Status.SEPARABLE
+        else:
+            ending = Status.CONVERGED if settled else Status.STEP_LIMIT if stuck else None
+        memory[:_VECTORS] = cost, gain, length, every, _ENDINGS.index(ending)
+        return theta
+
+    def solve(self, theta: Floats, enough_gain: float = -math.inf) -> Floats:
+        """The memory at the end of a run from θ."""
+        memory = np.empty(self.memory_size)
+        self.start(theta, memory)
+        for _ in range(DEFAULT_STEPS):
+            progress.report()
+            self.step(memory)
+            if memory[_ENDING] or memory[_GAIN] < enough_gain:
+                break
+        return memory
+
+    def _curvature(self, theta: Floats, every: int) -> Curvature:
+        key = theta.tobytes()
+        if self._factored is None or self._factored[:2] != (key, every):
+            objective = self.objective if every == 1 else replace(self.objective, every=every)
+            refinable = objective.every == 1 and not self._has_l1
+            along = partial(objective.hessian_along, theta) if refinable else None
+            self._factored = key, every, Curvature(objective.hessian(theta), along)
+        return self._factored[2]
+
+    def _move(self, curvature: Curvature, theta: Floats, gradient: Floats) -> tuple[Floats, float]:
+        """Newton's move, and the fall in cost that the slope predicts for it."""
+        if not self._has_l1:
+            move = -curvature.solve(gradient)
+            return move, abs(float(gradient.dot(move)))
+        l1 = self.objective.l1
+        move = lasso_move(curvature.matrix, gradient, theta, l1)
+        return move, abs(float(gradient @ move + l1 @ (np.abs(theta + move) - np.abs(theta))))
+
+    def _jump_to_sample_optimum(self, memory: Floats) -> bool:
+        sample = replace(self.objective, every=self.sampling.sample_every)
+        # A sample may be separable or miss a category; a slight penalty keeps its optimum finite.
+        method = NewtonMethod(replace(sample, l2=sample.l2 + 0.1 / sample.rows_used))
+        terms = self.objective.terms
+        found = method.solve(np.zeros(terms), enough_gain=terms / sample.rows_used)
+        best, best_gradient = method.vectors(found)[0], np.empty(terms)
+        cost = self.objective.evaluate(best, best_gradient)
+        if not cost < memory[_COST]:
+            return False
+        theta, gradient, _ = self.vectors(memory)
+        theta[:], gradient[:] = best, best_gradient
+        memory[_COST], memory[_GAIN] = cost, 1e9
+        return True
+
+    def _is_separable(
+        self, theta: Floats, cost: float, gain: float, last_gain: float, stuck: bool
+    ) -> bool:
+        if self.penalised:
+            return False
+        rows = self.objective.rows
+        # Near a true minimum the gain collapses. Along a separating direction it only shrinks
+        # by a constant factor, and that is the cause to look.
+        crawling = last_gain / 10 < gain < 1e-6 / rows
+        if cost * rows < -math.log(CONFIDENT) or stuck or (crawling and self.separable is None):
+            self.separable = separable_rows(self.objective, theta)
+            return bool(self.separable.any())
+        return False
+
+
+class HessianSampling:
+    def __init__(self, objective: Objective) -> None:
+        rows, terms, whole = objective.rows, objective.terms, objective.every == 1
+        self.sample_every = rows // max(1500, 40 * terms, min(rows // 16, 30_000))
+        self.jumps = whole and self.sample_every >= 4
+        """With many rows, the first step goes to the optimum of a sample."""
+        self.wide = whole and not self.jumps and terms >= 32 and rows * terms**2 > 5_000_000
+        """With many terms, rough Hessians lead the way and one exact one finishes."""
+        self.first_every = 1
+        if self.jumps:
+            # No more rows than make the Hessian right to 1%, or cost as much as two gradients.
+            self.first_every = min(max(1, rows // (15_000 * terms), terms // 32), self.sample_every)
+        elif self.wide:
+            self.first_every = max(1, rows // (12 * terms))
+
+    def next_hessian(self, every: int, last_share: float, last_length: float) -> tuple[bool, int]:
+        """Whether to compute one at the present θ, and from which rows."""
+        if self.jumps:
+            return last_share > 1e-5, every
+        if self.wide and last_share > _FAR_OFF:
+            return True, 1 if 0 < last_length < 1 else every
+        return not self.wide or every > 1, 1
+
+    def is_too_slow(self, gain: float, last_gain: float, cost: float) -> bool:
+        """Whether the shortcut has stopped paying."""
+        return gain > 0.05 * last_gain and not (self.wide and last_gain > _FAR_OFF * cost)

@@ -1,0 +1,140 @@
+"""Data and model settings made ready for a solver, and the maps between its coordinates.
+
+There are three. A `Model` has weights in the data's units. *Standard* θ applies to standardised
+terms. The *solver's* θ is the standard one when scaling is on, and the model's when it is off.
+"""
+
+from dataclasses import replace
+from functools import cached_property
+from threading import Lock
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.data.dataset import Dataset, Rows
+from logreg_gui.core.limits import check_size
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.model import Model, convert
+from logreg_gui.core.model.settings import ModelSettings
+from logreg_gui.core.model.terms import INTERCEPT, Basis, count_terms
+from logreg_gui.core.problem import kernels
+from logreg_gui.core.problem.design import refuse_extreme_values, shifted_design, standard_design
+from logreg_gui.core.problem.objective import Objective
+from logreg_gui.core.problem.optimum import Optimum, find_optimum
+
+
+class Problem:
+    def __init__(self, data: Dataset, settings: ModelSettings) -> None:
+        check_trainable(data, settings)
+        self.data, self.settings = data, settings
+        self.basis = _basis(data, settings)
+        design, self.centre, deviation = standard_design(self.basis, data.train)
+        if settings.degree == 1:
+            refuse_extreme_values(data, deviation)
+        self.terms = len(design)
+        """The number of parameters, with the intercept."""
+        self.constant = deviation == 0
+        self.spread = deviation + self.constant
+        self.standard = self._penalised(design, None if settings.scale else self.spread)
+        self.known_optimum: Optimum | None = None
+        """None until `optimum` has been asked for."""
+        self._lock = Lock()
+
+    @cached_property
+    def parameter_names(self) -> tuple[str, ...]:
+        return (INTERCEPT, *self.basis.names)
+
+    @cached_property
+    def objective(self) -> Objective:
+        """The cost in the solver's coordinates."""
+        if self.settings.scale:
+            return self.standard
+        return self._penalised(self._design(self.data.train), None)
+
+    @cached_property
+    def test_objective(self) -> Objective | None:
+        """The mean log-loss of the test rows, in the solver's coordinates."""
+        if not self.data.test:
+            return None
+        return Objective(self._design(self.data.test), np.zeros(self.terms), np.zeros(self.terms))
+
+    @property
+    def optimum(self) -> Optimum:
+        # Not a cached_property: in Python 3.11 that holds one lock for all problems.
+        with self._lock:
+            self.known_optimum = self.known_optimum or find_optimum(self.standard)
+            return self.known_optimum
+
+    @property
+    def nbytes(self) -> int:
+        """Of the designs that have been built so far."""
+        objectives = {self.standard, vars(self).get("objective", self.standard)}
+        return sum(o.design.nbytes * (1 + ("by_row" in vars(o))) for o in objectives)
+
+    def to_standard(self, theta: Floats) -> Floats:
+        return theta if self.settings.scale else self._standardised(theta)
+
+    def from_standard(self, theta: Floats) -> Floats:
+        return theta if self.settings.scale else self._in_data_units(theta)
+
+    def model(self, theta: Floats, threshold: float = 0.5) -> Model:
+        raw = self._in_data_units(theta) if self.settings.scale else theta.copy()
+        return Model(self.basis, float(raw[0]), raw[1:], threshold)
+
+    def theta(self, model: Model) -> Floats:
+        """The solver's θ with the same scores as `model`, as far as this problem has its terms."""
+        own = convert(model, self.basis)
+        raw = np.concatenate([[own.intercept], own.weights])
+        return self._standardised(raw) if self.settings.scale else raw
+
+    def _standardised(self, raw: Floats) -> Floats:
+        theta = np.empty(len(raw))
+        with np.errstate(over="ignore", invalid="ignore"):
+            theta[0], theta[1:] = raw[0] + raw[1:] @ self.centre, raw[1:] * self.spread
+        return theta
+
+    def _in_data_units(self, theta: Floats) -> Floats:
+        raw = np.empty(len(theta))
+        kernels.to_data_units(theta, self.centre, self.spread, raw)
+        return raw
+
+    def _design(self, rows: Rows) -> Floats:
+        if self.settings.scale:
+            return shifted_design(self.basis, rows, self.centre, self.spread)
+        return shifted_design(self.basis, rows, np.zeros(self.terms - 1), np.ones(self.terms - 1))
+
+    def _penalised(self, design: Floats, unit: Floats | None) -> Objective:
+        """The penalty applies to θ / unit."""
+        terms, rows = design.shape
+        l2, l1 = np.zeros(terms), np.zeros(terms)
+        if self.settings.penalised:
+            l2[1:], l1[1:] = self.settings.l2 / rows, self.settings.l1 / rows
+            if unit is not None:
+                with np.errstate(over="ignore"):
+                    l2[1:] = np.minimum(l2[1:] / unit / unit, 1e300)
+                    l1[1:] = np.minimum(l1[1:] / unit, 1e300)
+        return Objective(design, l2, l1)
+
+
+def check_trainable(data: Dataset, settings: ModelSettings) -> None:
+    rows = len(data.train)
+    if rows == 0:
+        raise InputError("There are no points yet. Training needs at least one of each class.")
+    ones = int(data.train.y.sum())
+    if ones in (0, rows):
+        present, absent = (data.coding.class_name(label) for label in (ones > 0, ones == 0))
+        raise InputError(
+            f"Every point is of class {present}. Training needs at least one of class {absent}."
+        )
+    check_size(rows, count_terms(data.coding, settings.degree))
+
+
+def _basis(data: Dataset, settings: ModelSettings) -> Basis:
+    basis = Basis(data.coding)
+    if settings.degree > 1 and settings.scale:
+        _, centre, deviation = standard_design(basis, data.train)
+        refuse_extreme_values(data, deviation)
+        is_number = np.isin(np.arange(len(centre)), data.coding.numeric)
+        spread = np.where(is_number & (deviation > 0), deviation, 1.0)
+        return Basis(data.coding, settings.degree, np.where(is_number, centre, 0.0), spread)
+    return replace(basis, degree=settings.degree) if settings.degree > 1 else basis

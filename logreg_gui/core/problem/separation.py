@@ -1,0 +1,77 @@
+"""Finding the rows that a boundary can put on their own side while it harms no other row.
+
+If there are any, the unpenalised cost has no minimum: scaling that boundary up always lowers it.
+"""
+
+import numpy as np
+
+from logreg_gui.core import progress
+from logreg_gui.core.arrays import Floats, Mask
+from logreg_gui.core.problem.objective import Objective
+
+_CONTESTED_MARGIN = 5.0
+_ROUNDING = 1e-9
+_LIFTED = 1e-6
+_MOST_CELLS_UNAIDED = 200_000
+
+
+def separable_rows(objective: Objective, theta: Floats) -> Mask:
+    """`theta` must be where the cost has stopped falling."""
+    margins = objective.margins(theta)
+    separable: Mask = margins > 0
+    if separable.all():
+        return separable
+    # A row that still has loss here cannot be helped, so a separating direction leaves its
+    # score alone. That usually leaves no direction at all, and never many.
+    free = _null_space(objective.design[:, margins < _CONTESTED_MARGIN])
+    effects = free.T @ objective.design
+    sizes = np.linalg.norm(effects, axis=0)
+    lengths = np.sqrt(np.einsum("ij,ij->j", objective.design, objective.design))
+    separable[:] = (margins >= _CONTESTED_MARGIN) & (sizes > _ROUNDING * lengths)
+    directions = (effects[:, separable] / sizes[separable]).T
+    if not (directions @ (free.T @ theta) > _ROUNDING * np.linalg.norm(theta)).all():
+        separable[separable] = _can_be_positive(directions)
+    return separable
+
+
+def separable_rows_unaided(objective: Objective) -> Mask:
+    """For when the cost never stopped falling. Too large a problem is left undecided."""
+    if objective.design.size > _MOST_CELLS_UNAIDED:
+        return np.zeros(objective.rows, dtype=bool)
+    # The same question in orthonormal terms, which the programme solves far more surely.
+    rows, sizes, _ = np.linalg.svd(objective.design.T, full_matrices=False)
+    rows = rows[:, sizes > 1e-11 * sizes[0]]
+    return _can_be_positive(rows / np.linalg.norm(rows, axis=1, keepdims=True))
+
+
+def _null_space(design: Floats) -> Floats:
+    _, sizes, axes = np.linalg.svd(np.linalg.qr(design.T, mode="r"))
+    return axes[np.count_nonzero(sizes > 1e-12 * sizes[0]) :].T
+
+
+def _can_be_positive(rows: Floats) -> Mask:
+    """Which of rows·d can be above 0 while none is below. The rows have length 1.
+
+    Each round maximises their sum over a box. Rows that it lifts are then free of their
+    constraint, since a multiple of that direction lifts them again.
+    """
+    from scipy.optimize import linprog
+
+    distinct, position = np.unique(rows.round(12), axis=0, return_inverse=True)
+    lifted = np.zeros(len(distinct), dtype=bool)
+    while not lifted.all():
+        progress.report()
+        rest = distinct[~lifted]
+        # With a limit, since it cannot be cancelled. Without an answer, no more is claimed.
+        answer = linprog(
+            -rest.sum(axis=0),
+            A_ub=-rest,
+            b_ub=np.zeros(len(rest)),
+            bounds=(-1, 1),
+            method="highs-ds",
+            options={"maxiter": 20 * sum(rest.shape), "primal_feasibility_tolerance": 1e-10},
+        )
+        if answer.x is None or not answer.success or not (rest @ answer.x > _LIFTED).any():
+            break
+        lifted[~lifted] = rest @ answer.x > _LIFTED
+    return np.asarray(lifted[position])

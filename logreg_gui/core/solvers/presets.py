@@ -1,0 +1,72 @@
+"""The three solvers of Harrington's *Machine Learning in Action*, as ordinary settings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.settings import ModelSettings, SolverSettings
+from logreg_gui.core.solvers.catalogue import SOLVERS, check_supported
+
+_MODEL_OPTIONS = frozenset(field.name for field in fields(ModelSettings))
+_SOLVER_SPECIFIC = frozenset(name for kind in SOLVERS.values() for name in kind.settings)
+OPTIONS = (
+    _MODEL_OPTIONS | _SOLVER_SPECIFIC | {"preset", "solver", "steps", "epochs", "init", "seed"}
+)
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    solver: SolverSettings
+    scale: bool = False
+
+
+PRESETS = {
+    "book-batch": Preset(
+        "Textbook batch", SolverSettings("gd", rate=0.001, steps=500, init="ones", summed=True)
+    ),
+    "book-sgd": Preset(
+        "Textbook stochastic",
+        SolverSettings("sgd", rate=0.01, epochs=1, init="ones", shuffle=False, schedule="constant"),
+    ),
+    "book-improved-sgd": Preset(
+        "Textbook improved",
+        SolverSettings("sgd", rate=4.0, epochs=150, init="ones", schedule="book"),
+    ),
+}
+
+
+def preset_for(model: ModelSettings, solver: SolverSettings) -> str | None:
+    """The preset that these settings amount to, whatever the seed."""
+    settings = replace(solver, seed=0), model.scale
+    return next((name for name, p in PRESETS.items() if (p.solver, p.scale) == settings), None)
+
+
+def resolve_options(
+    options: Mapping[str, Any],
+) -> tuple[ModelSettings, SolverSettings, tuple[str, ...]]:
+    """Options that are not None override the preset's. The notes name those with no effect."""
+    given = {name: value for name, value in options.items() if value is not None}
+    preset = given.pop("preset", None)
+    for_model = {name: given.pop(name) for name in _MODEL_OPTIONS & given.keys()}
+    if preset is None:
+        # The answer is what is wanted here, not the descent.
+        given.setdefault("solver", "newton")
+        solver = SolverSettings(**given)
+    elif preset in PRESETS:
+        for_model.setdefault("scale", PRESETS[preset].scale)
+        # The preset's step limit would win over the user's epochs.
+        if "epochs" in given:
+            given.setdefault("steps", None)
+        solver = replace(PRESETS[preset].solver, **given)
+    else:
+        raise InputError(f"There is no preset “{preset}”. The presets are: {', '.join(PRESETS)}.")
+    model = ModelSettings(**for_model)
+    check_supported(model, solver)
+    notes = tuple(
+        f"The solver {solver.solver} does not use the {name.replace('_', ' ')} option."
+        for name in given
+        if name in _SOLVER_SPECIFIC and name not in SOLVERS[solver.solver].settings
+    )
+    return model, solver, notes

@@ -1,0 +1,1 @@
+"""Stepping a solver, and the recorded runs that this makes."""

@@ -1,0 +1,23 @@
+"""Why a run ended as it did, in one sentence with one fix."""
+
+from logreg_gui.core.training.advice import convergence, model_fit
+from logreg_gui.core.training.advice.advice import Advice
+from logreg_gui.core.training.run import Frame
+
+_IN_ORDER = (
+    convergence.diverged,
+    convergence.oscillating,
+    convergence.unscaled,
+    convergence.too_slow,
+    convergence.stopped_short,
+    model_fit.overfitting,
+    model_fit.redundant_feature,
+    model_fit.separable,
+    model_fit.underfitting,
+)
+
+
+def diagnose(frame: Frame) -> Advice | None:
+    """For the last frame of a run. One that has not ended is checked for oscillation alone."""
+    checks = _IN_ORDER if frame.status else (convergence.oscillating,)
+    return next((advice for check in checks if (advice := check(frame))), None)

@@ -1,0 +1,34 @@
+"""What a diagnosis says, and the change that would fix it."""
+
+from dataclasses import dataclass, replace
+
+from logreg_gui.core.document import Document
+from logreg_gui.core.model.settings import ModelSettings, SolverSettings
+
+
+@dataclass(frozen=True)
+class Fix:
+    label: str
+    model: ModelSettings
+    solver: SolverSettings
+    from_here: bool = False
+    """Go on from the run's last weights instead of starting again."""
+    without_feature: str | None = None
+
+    def apply(self, document: Document) -> Document:
+        features = tuple(f for f in document.columns.features if f != self.without_feature)
+        columns = replace(document.columns, features=features)
+        return replace(document, columns=columns, model=self.model, solver=self.solver)
+
+
+@dataclass(frozen=True)
+class Advice:
+    kind: str
+    sentence: str
+    fix: Fix
+    is_fault: bool = True
+    """False for something worth knowing about a run that went well."""
+
+
+def finish_with_newton(model: ModelSettings) -> Fix:
+    return Fix("Finish with Newton", model, SolverSettings("newton"), from_here=True)

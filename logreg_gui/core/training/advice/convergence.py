@@ -1,0 +1,135 @@
+"""Reasons why a solver did not get to the best weights."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from logreg_gui.core.problem.state import COST, Status
+from logreg_gui.core.solvers.base import term_sizes
+from logreg_gui.core.solvers.catalogue import SOLVERS, build_solver
+from logreg_gui.core.solvers.presets import preset_for
+from logreg_gui.core.training.advice.advice import Advice, Fix, finish_with_newton
+from logreg_gui.core.training.run import Frame
+from logreg_gui.core.training.runner import ending_at
+
+_BADLY_SCALED = 30
+_FAR_TOO_SLOW = 30
+
+
+def diverged(frame: Frame) -> Advice | None:
+    if frame.status is not Status.DIVERGED:
+        return None
+    sentence = (
+        f"The rate {frame.segment.solver.rate or 0:g} is too high: each step overshot further than "
+        "the last, so training stopped with the last finite weights."
+    )
+    return Advice("diverged", sentence, _automatic_rate(frame))
+
+
+def oscillating(frame: Frame) -> Advice | None:
+    rate = frame.segment.settings.rate
+    if rate is None or _rate_ratio(frame) <= 2 or not _fell_short(frame):
+        return None
+    if SOLVERS[frame.segment.settings.solver].stochastic:
+        costs = frame.segment.trace.columns[COST]
+        recent = costs[len(costs) // 2 :]
+        gap = float(np.median(recent)) - frame.problem.optimum.cost
+        swings = len(recent) > 20 and gap > 0.05 and np.abs(np.diff(recent)).sum() > 10 * gap
+        # A schedule may have brought a high rate down by now.
+        swings = swings and frame.cost - frame.problem.optimum.cost > 0.05
+    else:
+        runner = frame.segment.runner(frame.record)
+        costs = np.array([runner.replay(runner.step + 1)[COST] for _ in range(12)])
+        swings = bool((np.diff(costs) > 1e-9 * costs[1:]).any())
+    if not swings:
+        return None
+    sentence = f"The rate {rate:g} is too high: the steps overshoot, so the cost jumps up and down."
+    return Advice("oscillating", sentence, _automatic_rate(frame))
+
+
+def unscaled(frame: Frame) -> Advice | None:
+    if (
+        not (_badly_scaled(frame) and _fell_short(frame))
+        or frame.segment.settings.solver == "newton"
+    ):
+        return None
+    sentence = (
+        "The features are unscaled, so no one rate suits every weight and the descent crawls: "
+        f"{_how_far(frame)}."
+    )
+    return Advice("unscaled", sentence, _automatic_rate(frame))
+
+
+def too_slow(frame: Frame) -> Advice | None:
+    if _rate_ratio(frame) * _FAR_TOO_SLOW > 1 or not _fell_short(frame):
+        return None
+    sentence = f"The rate {frame.segment.settings.rate:g} is too low to get far: {_how_far(frame)}."
+    return Advice("too-slow", sentence, _automatic_rate(frame))
+
+
+def stopped_short(frame: Frame) -> Advice | None:
+    if not _fell_short(frame):
+        return None
+    problem = frame.problem
+    if not problem.optimum.exists and problem.optimum.separable is None:
+        sentence = "The terms are so alike that the best weights cannot be pinned down."
+        calmer = replace(problem.settings, l2=max(1.0, problem.settings.l2), scale=True)
+        return Advice("ill-posed", sentence, Fix("Add a penalty", calmer, frame.segment.settings))
+    if preset_for(problem.settings, frame.segment.settings) and problem.optimum.exists:
+        sentence = f"The textbook stops here, short of the optimum: {_how_far(frame)}."
+        return Advice("stopped-short", sentence, finish_with_newton(problem.settings), False)
+    if problem.optimum.separable is not None:
+        sentence = (
+            "The classes can be separated, but the steps ran out before every separable point "
+            "was confidently on its side."
+        )
+    else:
+        sentence = f"The steps ran out before the optimum: {_how_far(frame)}."
+    return Advice("stopped-short", sentence, finish_with_newton(problem.settings))
+
+
+def _fell_short(frame: Frame) -> bool:
+    if frame.status is Status.CONVERGED:
+        return False
+    optimum = frame.problem.optimum
+    if optimum.separable is not None and optimum.separable.all():
+        return ending_at(frame.problem, frame.theta) is None
+    # A stochastic solver ends by jittering near the optimum; that is its nature, not a fault.
+    if SOLVERS[frame.segment.settings.solver].stochastic:
+        return frame.cost - optimum.cost > max(0.005, 0.02 * optimum.cost)
+    if optimum.separable is not None and frame.segment.last_step < frame.segment.limit:
+        return frame.status is None
+    return True
+
+
+def _how_far(frame: Frame) -> str:
+    best = frame.problem.optimum.cost
+    if not frame.problem.optimum.exists and frame.problem.optimum.separable is None:
+        return f"the cost is still {frame.cost:.4g}"
+    if frame.cost - best < 1e-4:
+        return f"the cost is within {max(frame.cost - best, 1e-16):.1g} of the best possible"
+    return f"the cost is {frame.cost:.4g} and the best possible is {best:.4g}"
+
+
+def _rate_ratio(frame: Frame) -> float:
+    """The chosen rate over the automatic one."""
+    settings = frame.segment.settings
+    if settings.rate is None:
+        return 1.0
+    automatic = build_solver(frame.problem, replace(settings, rate=None)).rate
+    return settings.rate / automatic if automatic else 1.0
+
+
+def _badly_scaled(frame: Frame) -> bool:
+    problem = frame.problem
+    if problem.settings.scale:
+        return False
+    return bool(term_sizes(problem).max() > _BADLY_SCALED * problem.spread.min(initial=1.0))
+
+
+def _automatic_rate(frame: Frame) -> Fix:
+    model = frame.problem.settings
+    solver = replace(frame.segment.settings, rate=None, steps=None, epochs=None, schedule="decay")
+    if _badly_scaled(frame):
+        return Fix("Scale the features", replace(model, scale=True), solver)
+    return Fix("Use the automatic rate", model, solver)

@@ -1,0 +1,106 @@
+"""Things to know about a model that the solver did reach."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.data.dataset import Dataset, Rows
+from logreg_gui.core.model.model import log_losses
+from logreg_gui.core.model.settings import ModelSettings
+from logreg_gui.core.model.terms import count_terms
+from logreg_gui.core.problem.objective import Objective
+from logreg_gui.core.problem.problem import Problem
+from logreg_gui.core.training.advice.advice import Advice, Fix
+from logreg_gui.core.training.run import Frame
+
+_SAMPLE_ROWS = 4000
+_CLEAR_GAIN = 0.2
+
+
+def overfitting(frame: Frame) -> Advice | None:
+    problem, train = frame.problem, frame.data.train
+    # With many rows for each weight, a gap means that the test rows differ, not overfitting.
+    if frame.test_cost is None or problem.terms < 5 or len(train) > 20 * problem.terms:
+        return None
+    loss = _mean_loss(frame.model.scores(train.x), train)
+    if not frame.test_cost > 1.5 * loss + 0.15:
+        return None
+    sentence = (
+        f"The model is overfitting: its loss is {loss:.3g} on the training rows but "
+        f"{frame.test_cost:.3g} on the test rows."
+    )
+    calmer = replace(problem.settings, l2=max(1.0, 10 * problem.settings.l2))
+    label = "Strengthen the penalty" if problem.settings.l2 else "Add a penalty"
+    return Advice("overfitting", sentence, Fix(label, calmer, frame.segment.settings))
+
+
+def redundant_feature(frame: Frame) -> Advice | None:
+    problem, features = frame.problem, frame.data.coding.features
+    owners = [feature for feature in features for _ in feature.input_names]
+    if len(features) < 2 or len(frame.data.train) <= len(owners) + 2:
+        return None
+    zeros = np.zeros(1 + len(owners))
+    correlation = 4 * Objective(problem.standard.design[: len(zeros)], zeros, zeros).hessian(zeros)
+    unexplained = np.abs(np.linalg.qr(correlation).R.diagonal()[1:])
+    for owner, rest, constant in zip(owners, unexplained, problem.constant, strict=False):
+        if rest < 1e-11 and len(owner.input_names) == 1:
+            fault = "is the same in every row" if constant else "only repeats other features"
+            sentence = f"“{owner.name}” {fault}, so its weight means nothing."
+            fix = Fix("Leave it out", problem.settings, frame.segment.settings, False, owner.name)
+            return Advice("redundant", sentence, fix)
+    return None
+
+
+def separable(frame: Frame) -> Advice | None:
+    rows = frame.problem.optimum.separable
+    if rows is None:
+        return None
+    if rows.all():
+        what = "Every point is confidently on its own side"
+    else:
+        what = f"{rows.sum():,} of the {len(rows):,} points can be predicted perfectly"
+    sentence = (
+        f"{what}; larger weights would always look a little better, so there is no single "
+        "best model and training stops here."
+    )
+    fix = Fix(
+        "Add a penalty", replace(frame.problem.settings, l2=1.0), frame.segment.settings, True
+    )
+    return Advice("separable", sentence, fix, is_fault=False)
+
+
+def underfitting(frame: Frame) -> Advice | None:
+    settings, coding, train = frame.problem.settings, frame.data.coding, frame.data.train
+    if settings.degree > 1 or frame.cost < _CLEAR_GAIN:
+        return None
+    every = slice(None, None, len(train) // _SAMPLE_ROWS + 1)
+    rows = Rows(np.ascontiguousarray(train.x[every]), train.y[every].copy(), train.source[every])
+    if not 0 < rows.y.sum() < len(rows):
+        return None
+    # Each extra term must earn its place, as in the Bayesian information criterion.
+    price = math.log(len(rows)) / (2 * len(rows))
+    penalty = 0.01
+    scores: dict[int, float] = {}
+    for degree in (1, 2, 3, 5, 7):
+        terms = count_terms(coding, degree)
+        if degree == 1 or terms <= min(60, len(rows) // 4):
+            trial = Problem(Dataset(coding, rows), ModelSettings(degree, l2=penalty))
+            z = trial.model(trial.optimum.theta).scores(rows.x)
+            scores[degree] = _mean_loss(z, rows) + price * terms / 2
+    degree = min(scores, key=scores.__getitem__)
+    if scores[1] - scores[degree] < _CLEAR_GAIN:
+        return None
+    curved = replace(settings, degree=degree, l2=max(settings.l2, penalty), scale=True)
+    solver = replace(frame.segment.settings, steps=None, epochs=None)
+    if not settings.scale:
+        solver = replace(solver, rate=None)
+    sentence = "A straight boundary underfits these points: a curved one fits them much better."
+    if curved.l2 != settings.l2:
+        sentence += f" A slight penalty of {penalty} comes with it."
+    return Advice("underfitting", sentence, Fix(f"Try degree {degree}", curved, solver))
+
+
+def _mean_loss(z: Floats, rows: Rows) -> float:
+    return float(log_losses(z, rows.y).mean())

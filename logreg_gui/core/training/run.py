@@ -1,0 +1,141 @@
+"""A run: one model's whole history, and the frames that it can be viewed at."""
+
+import copy
+import math
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.core.evaluation.result import Result
+from logreg_gui.core.model.model import Model
+from logreg_gui.core.problem.problem import Problem
+from logreg_gui.core.problem.state import COST, STEP, Status
+from logreg_gui.core.training.segment import Segment
+
+
+class Run:
+    def __init__(self, number: int, name: str, segment: Segment, own_start: bool = True) -> None:
+        self.number, self.name = number, name
+        self.own_start = own_start
+        """False if it began from given weights rather than from its settings' start."""
+        self.segments = [segment]
+        self.starts = [0]
+        """The step at which each segment begins, which is also the last step of the one before."""
+        self.shown = False
+        """Whether it is drawn beside the current run."""
+
+    @property
+    def segment(self) -> Segment:
+        return self.segments[-1]
+
+    @property
+    def first_step(self) -> int:
+        return self.starts[0]
+
+    @property
+    def last_step(self) -> int:
+        return self.starts[-1] + self.segment.last_step
+
+    @property
+    def status(self) -> Status | None:
+        return self.segment.status
+
+    def snapshot(self) -> "Run":
+        """The run as it is now, for another thread to read while this one goes on."""
+        twin = copy.copy(self)
+        twin.segments, twin.starts = (
+            [*self.segments[:-1], self.segment.snapshot()],
+            list(self.starts),
+        )
+        return twin
+
+    def carry_on(self, segment: Segment) -> None:
+        if self.segment.last_step == 0:
+            self.segments[-1] = segment
+            self.own_start = False
+        else:
+            self.starts.append(self.last_step)
+            self.segments.append(segment)
+
+    def forget_first_segment(self) -> None:
+        del self.segments[0], self.starts[0]
+        self.own_start = False
+
+    def recorded_frame(self, step: int, threshold: float = 0.5) -> "Frame":
+        """The recorded frame at `step`, or the nearest before it; see `Frame.later`."""
+        step = min(max(step, self.first_step), self.last_step)
+        index = bisect_right(self.starts, step) - 1
+        segment, start = self.segments[index], self.starts[index]
+        record = segment.trace.at_or_before(step - start)
+        status = segment.status if step == self.last_step else None
+        return Frame(self, segment, start, record, status, threshold)
+
+    def frame(self, step: int, threshold: float = 0.5) -> "Frame":
+        return self.recorded_frame(step, threshold).later(min(step, self.last_step))
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A run at one step. Everything that is shown is computed from one of these."""
+
+    run: Run
+    segment: Segment
+    segment_start: int
+    record: Floats
+    status: Status | None
+    """The run's ending, if this is where it ended."""
+    threshold: float
+
+    @property
+    def step(self) -> int:
+        return self.segment_start + int(self.record[STEP])
+
+    @property
+    def problem(self) -> Problem:
+        return self.segment.problem
+
+    @property
+    def data(self) -> Dataset:
+        return self.segment.problem.data
+
+    @property
+    def theta(self) -> Floats:
+        return self.segment.solver.theta(self.record)
+
+    @property
+    def cost(self) -> float:
+        return float(self.record[COST])
+
+    @property
+    def test_cost(self) -> float | None:
+        return None if math.isnan(self.record[-1]) else float(self.record[-1])
+
+    @cached_property
+    def model(self) -> Model:
+        return self.problem.model(self.theta, self.threshold)
+
+    @property
+    def result(self) -> Result:
+        return Result(
+            self.model,
+            self.status or Status.STOPPED,
+            self.step,
+            self.cost,
+            self.data,
+            self.problem.settings,
+            self.segment.settings,
+        )
+
+    def work_to(self, step: int) -> int:
+        """Roughly the multiplications that `later` takes."""
+        if step <= self.step:
+            return 0
+        return (step - self.step) * self.segment.solver.step_work + self.problem.standard.work
+
+    def later(self, step: int) -> "Frame":
+        """The frame at a later step of this segment, by repeating the steps. Safe on any thread."""
+        if step <= self.step:
+            return self
+        return replace(self, record=self.segment.replay(self.record, step - self.segment_start))

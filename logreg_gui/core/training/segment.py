@@ -1,0 +1,132 @@
+"""A batch of a run on one problem. Editing the data in mid-run starts the next segment."""
+
+import copy
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from logreg_gui.core import progress
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.model.settings import SolverSettings
+from logreg_gui.core.problem.problem import Problem
+from logreg_gui.core.problem.state import STEP, THETA, Status
+from logreg_gui.core.solvers.base import Solver
+from logreg_gui.core.solvers.catalogue import SOLVERS
+from logreg_gui.core.training.runner import Runner, stride_at
+from logreg_gui.core.training.trace import Trace, affordable_density
+
+_MOST_DENSE = 1 << 15
+_WORK_FOR_COSTS = 200_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class RecordBatch:
+    """New records on their way from the thread that computed them to `Segment.add`."""
+
+    records: Floats
+    status: Status | None
+
+
+@dataclass(frozen=True)
+class SegmentPlan:
+    """What was chosen automatically when a segment began, and must hold for the rest of it."""
+
+    rate: float | None
+    limit: int
+    dense: int
+    """See `Runner.advance`."""
+
+
+class Segment:
+    """Steps here count from the segment's own start. Once it is shown, only `add` changes it."""
+
+    def __init__(
+        self, problem: Problem, settings: SolverSettings, theta: Floats | None = None
+    ) -> None:
+        self.problem, self.settings = problem, settings
+        self._origin = Runner(problem, settings, theta)
+        self.limit = self._origin.limit
+        self.status: Status | None = None
+        most = _MOST_DENSE
+        if SOLVERS[settings.solver].stochastic:
+            # These solvers never see the whole cost, so each record takes a pass of its own.
+            most = min(most, max(32, _WORK_FOR_COSTS // problem.objective.work))
+        self._dense = affordable_density(self.limit, len(self._origin.state) + 1, most)
+        self.trace = Trace(self._with_test_costs(self._origin.state[None]))
+
+    @classmethod
+    def recorded(
+        cls,
+        problem: Problem,
+        settings: SolverSettings,
+        plan: SegmentPlan,
+        trace: Trace,
+        status: Status | None,
+    ) -> "Segment":
+        """A segment that was computed earlier, perhaps by a version that chose another plan."""
+        fixed = replace(settings, rate=plan.rate, steps=plan.limit)
+        segment = cls(problem, fixed, trace.columns[THETA : THETA + problem.terms, 0])
+        segment.settings, segment._dense, segment.trace, segment.status = (
+            settings,
+            plan.dense,
+            trace,
+            status,
+        )
+        return segment
+
+    def snapshot(self) -> "Segment":
+        """The segment as it is now, for another thread to read while this one grows."""
+        twin = copy.copy(self)
+        twin.trace = self.trace.snapshot()
+        return twin
+
+    @property
+    def plan(self) -> SegmentPlan:
+        return SegmentPlan(self.solver.rate, self.limit, self._dense)
+
+    @property
+    def solver(self) -> Solver:
+        """For its facts. To step, use `runner`."""
+        return self._origin.solver
+
+    @property
+    def last_step(self) -> int:
+        return self.trace.last_step
+
+    def runner(self, record: Floats) -> Runner:
+        return self._origin.resumed(record[:-1])
+
+    def compute(self, runner: Runner, stop: int) -> RecordBatch:
+        """One slice towards `stop`. Safe on any thread."""
+        states = runner.advance(stop, self._dense)
+        if not len(states) or states[-1, STEP] != runner.step:
+            states = np.vstack([states, runner.state])
+        return RecordBatch(self._with_test_costs(states), runner.status)
+
+    def add(self, batch: RecordBatch) -> None:
+        newest = self.last_step
+        off_schedule = newest % stride_at(newest, self._dense) != 0
+        self.trace.extend(batch.records, off_schedule or batch.records[0, STEP] == newest)
+        self.status = batch.status
+
+    def finish(self) -> None:
+        """Compute and add every remaining step, on the calling thread."""
+        runner = self.runner(self.trace.at_or_before(self.last_step))
+        while self.status is None:
+            progress.report()
+            self.add(self.compute(runner, self.limit))
+
+    def replay(self, record: Floats, step: int) -> Floats:
+        """The record for `step`, from an earlier one. Safe on any thread."""
+        if record[STEP] == step:
+            return record
+        return np.asarray(self._with_test_costs(self.runner(record).replay(step)[None])[0])
+
+    def _with_test_costs(self, states: Floats) -> Floats:
+        records = np.empty((len(states), states.shape[1] + 1))
+        records[:, :-1] = states
+        test = self.problem.test_objective
+        thetas = states[:, THETA : THETA + self.problem.terms]
+        records[:, -1] = math.nan if test is None else test.costs(thetas)
+        return records

@@ -1,0 +1,99 @@
+"""A result as a file, in the format that the file's extension names."""
+
+import json
+import math
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+
+from logreg_gui.core.evaluation.result import Result
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.model import named_weights
+from logreg_gui.core.model.terms import INTERCEPT, definitions
+from logreg_gui.core.problem.state import Status
+from logreg_gui.files.atomic import atomic_write
+from logreg_gui.files.exports.model_json import model_to_json
+from logreg_gui.files.exports.python_source import python_source
+from logreg_gui.files.exports.tables import Cell, save_csv
+
+_ENDINGS = {
+    Status.CONVERGED: "Converged at step {}.",
+    Status.STEP_LIMIT: "Unfinished run: it reached its limit at step {}, before converging.",
+    Status.STOPPED: "Unfinished run: it was stopped at step {}, before converging.",
+    Status.DIVERGED: "Unfinished run: it diverged at step {}, so these weights are not a fit.",
+    Status.SEPARABLE: "The classes are separable, so no finite weights are best: "
+    "these are from step {}.",
+}
+
+
+def export_model(result: Result, path: str | Path) -> None:
+    check_export_path(path)
+    model = result.model
+    if not all(map(math.isfinite, [model.intercept, *model.weights])):
+        raise InputError("The weights are not finite, so there is no model to export.")
+    _WRITERS[Path(path).suffix.lower()](result, Path(path))
+
+
+def check_export_path(path: str | Path) -> None:
+    if Path(path).suffix.lower() not in _WRITERS:
+        raise InputError(f"The extension of “{path}” must name a format: {', '.join(_WRITERS)}.")
+
+
+def _export_json(result: Result, path: Path) -> None:
+    content = model_to_json(result.model) | {
+        "status": result.status.value,
+        "note": _ending(result),
+        "steps": result.steps,
+        "cost": result.cost if math.isfinite(result.cost) else None,
+        "rows": len(result.data.train),
+        "settings": asdict(result.model_settings) | asdict(result.solver_settings),
+    }
+    # Settings that came through the Python API may be numpy scalars.
+    text = json.dumps(content, indent=2, ensure_ascii=False, default=lambda value: value.item())
+    _save(path, (text + "\n").encode())
+
+
+def _export_csv(result: Result, path: Path) -> None:
+    model = result.model
+    rows: list[list[Cell]] = [[INTERCEPT, model.intercept, _ending(result)]]
+    notes = definitions(model.basis)
+    for name, weight in named_weights(model).items():
+        rows.append([name, weight, notes.get(name)])
+    save_csv(path, ["term", "weight", "note"], rows)
+
+
+def _export_text(result: Result, path: Path) -> None:
+    weights = {INTERCEPT: float(result.model.intercept), **named_weights(result.model)}
+    lines = [
+        *(f"# {remark}" for remark in _remarks(result)),
+        *(f"# {definition!r}" for definition in definitions(result.model.basis).values()),
+        *(f"{weight!r}  # {name!r}" for name, weight in weights.items()),
+    ]
+    # numpy.loadtxt decodes with the system's encoding, and every one of them takes ASCII.
+    _save(path, ("\n".join(lines) + "\n").encode("ascii", "backslashreplace"))
+
+
+def _export_python(result: Result, path: Path) -> None:
+    _save(path, python_source(result.model, _remarks(result)).encode())
+
+
+def _ending(result: Result) -> str:
+    return _ENDINGS[result.status].format(result.steps)
+
+
+def _remarks(result: Result) -> list[str]:
+    coding = result.model.coding
+    return [_ending(result), f"Positive class: {coding.label!r} is {coding.class_name(1)!r}."]
+
+
+def _save(path: Path, content: bytes) -> None:
+    with atomic_write(path) as file:
+        file.write(content)
+
+
+_WRITERS: dict[str, Callable[[Result, Path], None]] = {
+    ".json": _export_json,
+    ".csv": _export_csv,
+    ".txt": _export_text,
+    ".py": _export_python,
+}

@@ -1,0 +1,1 @@
+"""Project files, which hold all of a session's work."""

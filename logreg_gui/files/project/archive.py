@@ -1,0 +1,190 @@
+"""What a project holds, as the rest of the program uses it."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from logreg_gui.core.data.cells import counted
+from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.core.data.edits import Revision
+from logreg_gui.core.data.preparation import Holdout
+from logreg_gui.core.document import Document
+from logreg_gui.core.limits import MAX_FILE_BYTES
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.settings import ModelSettings, check_threshold
+from logreg_gui.core.problem.problem import Problem
+from logreg_gui.core.solvers.catalogue import check_supported
+from logreg_gui.core.training.run import Run
+from logreg_gui.core.view import View
+from logreg_gui.files.atomic import atomic_write
+from logreg_gui.files.project.data import pack_data, pack_table, unpack_data, unpack_table
+from logreg_gui.files.project.packed_arrays import Packer, read_entry
+from logreg_gui.files.project.runs import pack_run, unpack_run
+from logreg_gui.files.project.schema import (
+    FORMAT,
+    MANIFEST,
+    VERSION,
+    Manifest,
+    check_sizes,
+    expect,
+    largest_manifest,
+)
+from logreg_gui.files.typed_json import as_json, from_json
+
+_TOO_LARGE = f"The limit for a file is {MAX_FILE_BYTES >> 30} GB."
+# What zipfile, zlib and json raise on bytes that they cannot follow.
+_UNREADABLE = (BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, OverflowError)
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    document: Document
+    data: Dataset | None = None
+    """The document's rows, if they have been worked out. Runs on them hold this very object."""
+    view: View = field(default_factory=View)
+    runs: tuple[Run, ...] = ()
+    current: Run | None = None
+    step: int = 0
+    title: str = ""
+    notes: tuple[str, ...] = ()
+
+
+def save_project(path: str | Path, project: Project) -> None:
+    """The runs must not change meanwhile: see `Run.snapshot`."""
+    with atomic_write(path) as file:
+        with ZipFile(file, "w") as archive:
+            manifest = _write(Packer(archive), project)
+            # A file's name, and so the title, may hold bytes that are not text.
+            text = json.dumps(manifest, default=as_json, ensure_ascii=False)
+            content = text.encode(errors="replace")
+            archive.writestr(MANIFEST, content, ZIP_DEFLATED)
+            archive.comment = _summary(project).encode(errors="replace")
+        # A file that could not be opened must not replace one that can.
+        check_sizes(from_json(Manifest, json.loads(content)))
+        size = file.tell()
+        expect(len(content) <= largest_manifest(size), "The table has too much text for a project.")
+        expect(size <= MAX_FILE_BYTES, f"The project is too large. {_TOO_LARGE}")
+
+
+def load_project(path: str | Path) -> Project:
+    path = Path(path)
+    try:
+        size, file = path.stat().st_size, path.open("rb")
+    except OSError as error:
+        raise InputError(f"Could not read “{path}”. {error.strerror}.") from error
+    with file:
+        expect(size <= MAX_FILE_BYTES, f"“{path.name}” is too large. {_TOO_LARGE}")
+        with _faults_as(f"“{path.name}” is damaged or is not a project."):
+            archive = ZipFile(file)
+            description = json.loads(read_entry(archive, MANIFEST, largest_manifest(size)))
+            is_project = isinstance(description, dict) and description.get("format") == FORMAT
+            expect(is_project, "It was not saved by logreg-gui.")
+        version = description.get("version")
+        if type(version) is int and version > VERSION:
+            raise InputError(
+                f"“{path.name}” has format version {version}, and this program reads up to "
+                f"version {VERSION}. Update logreg-gui to open it."
+            )
+        with _faults_as(f"“{path.name}” is damaged."):
+            return _read(archive, from_json(Manifest, description))
+
+
+def describe_project(path: str | Path) -> str:
+    """One line, without reading the contents."""
+    try:
+        with ZipFile(path) as archive:
+            return archive.comment.decode(errors="replace")
+    except _UNREADABLE:
+        return "A damaged project"
+
+
+def _summary(project: Project) -> str:
+    rows, runs = counted(project.document.revision.rows, "row"), counted(len(project.runs), "run")
+    return f"{project.title[:100] or 'Untitled'}: {rows}, {runs}"
+
+
+@contextmanager
+def _faults_as(verdict: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{verdict} {error}") from None
+    except _UNREADABLE as error:
+        raise InputError(f"{verdict} It may have been cut short or altered.") from error
+
+
+def _write(packer: Packer, project: Project) -> Manifest:
+    document, holdout = project.document, project.document.holdout
+    # Newest first, so that each version follows the one that is most like it.
+    used = [segment.problem.data for run in project.runs for segment in run.segments][::-1]
+    versions = list(dict.fromkeys(filter(None, [project.data, *used])))
+    return Manifest(
+        FORMAT,
+        VERSION,
+        project.title,
+        project.notes,
+        table=pack_table(packer, document.revision.table()),
+        columns=document.columns,
+        test_fraction=holdout.fraction,
+        test_seed=holdout.seed,
+        test_table=None if holdout.table is None else pack_table(packer, holdout.table),
+        model=document.model,
+        solver=document.solver,
+        threshold=document.threshold,
+        view=_usable(project.view),
+        data=pack_data(packer, versions, project.data),
+        runs=tuple(pack_run(packer, run, versions) for run in project.runs),
+        current=None if project.current is None else project.runs.index(project.current),
+        step=project.step,
+    )
+
+
+def _read(archive: ZipFile, saved: Manifest) -> Project:
+    expect(saved.version >= 1, "Its version is unknown.")
+    check_sizes(saved)
+    view = _usable(saved.view)
+    document = _read_document(archive, saved)
+    table, test_table = document.revision.table(), document.holdout.table
+    tables = table, table if test_table is None else test_table
+    versions: list[Dataset] = []
+    for data in saved.data:
+        versions.append(unpack_data(archive, data, versions, tables))
+    present = versions[0] if versions and saved.data[0].train.x is None else None
+    if present:
+        names = tuple(feature.name for feature in present.coding.features)
+        expect(names == saved.columns.features, "The data and the chosen columns disagree.")
+
+    @cache
+    def problem(data: int, settings: ModelSettings) -> Problem:
+        return Problem(versions[data], settings)
+
+    runs = tuple(unpack_run(archive, run, problem) for run in saved.runs)
+    expect(len({run.number for run in runs}) == len(runs), "Two runs have the same number.")
+    expect(saved.current in (None, *range(len(runs))), "The current run is not in the file.")
+    current = None if saved.current is None else runs[saved.current]
+    return Project(document, present, view, runs, current, saved.step, saved.title, saved.notes)
+
+
+def _read_document(archive: ZipFile, saved: Manifest) -> Document:
+    check_supported(ModelSettings(), saved.solver)
+    expect(not saved.solver.only_rows, "The settings name single rows.")
+    table, columns = unpack_table(archive, saved.table), saved.columns
+    for name in (columns.label, *columns.features):
+        table.column(name)
+    test_table = None if saved.test_table is None else unpack_table(archive, saved.test_table)
+    holdout = Holdout(saved.test_fraction, saved.test_seed, test_table)
+    threshold = check_threshold(saved.threshold)
+    return Document(Revision(table), columns, holdout, saved.model, saved.solver, threshold)
+
+
+def _usable(view: View) -> View:
+    """No work is refused over where its author was looking: an absurd extent fits the data."""
+    expect(min(view.speed or 0, *(view.surface_axes or (0,))) >= 0, "The view is impossible.")
+    left, right, bottom, top = view.extent or (0, 0, 0, 0)
+    sound = all(1e-300 < span < 1e300 for span in (right - left, top - bottom))
+    return view if sound else replace(view, extent=None)

@@ -1,0 +1,128 @@
+"""A project's tables and versions of the data. Rows that versions share are stored once."""
+
+from zipfile import ZipFile
+
+import numpy as np
+
+from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.data.dataset import Coding, Dataset, Rows
+from logreg_gui.core.data.encoding import encode, read_cells
+from logreg_gui.core.data.table import Column, Table
+from logreg_gui.files.project.packed_arrays import Packed, Packer, unpack
+from logreg_gui.files.project.schema import SavedColumn, SavedData, SavedRows, SavedTable, expect
+
+_LAST_LINE = 2**53
+
+
+def pack_table(packer: Packer, table: Table) -> SavedTable:
+    columns = tuple(SavedColumn(c.name, packer.pack(c.values), c.levels) for c in table.columns)
+    return SavedTable(columns, packer.pack(table.lines), table.has_header)
+
+
+def unpack_table(archive: ZipFile, saved: SavedTable) -> Table:
+    rows, columns = saved.lines.length, []
+    for column in saved.columns:
+        values = unpack(archive, column.values, 1, rows)[0]
+        if column.levels is not None:
+            _whole(values[~np.isnan(values)], 0, len(column.levels) - 1, f"“{column.name}”")
+            expect(len(set(column.levels)) == len(column.levels), "A level is listed twice.")
+        columns.append(Column(column.name, values, column.levels))
+    expect(len({c.name for c in columns}) == len(columns) > 0, "The columns' names are not sound.")
+    lines = _read_whole(archive, saved.lines, rows, 0, _LAST_LINE, "The list of lines")
+    return Table(tuple(columns), lines, saved.has_header)
+
+
+def pack_data(
+    packer: Packer, versions: list[Dataset], present: Dataset | None
+) -> tuple[SavedData, ...]:
+    """`present`, if there is one, is the first version."""
+
+    def pack_rows(rows: Rows, known: Floats | None) -> SavedRows:
+        source, y = packer.pack(rows.source), packer.pack(rows.y)
+        if known is None:
+            return SavedRows(source, y, None, None)
+        shared = _positions(rows.x, known)
+        return SavedRows(source, y, packer.pack(shared), packer.pack(rows.x[shared < 0].T))
+
+    saved = []
+    for position, data in enumerate(versions):
+        known = None if data is present else _known_rows(versions[:position], data.coding)
+        test = None if data.test is None else pack_rows(data.test, known)
+        saved.append(SavedData(data.coding, pack_rows(data.train, known), test, data.notes))
+    return tuple(saved)
+
+
+def unpack_data(
+    archive: ZipFile, saved: SavedData, before: list[Dataset], tables: tuple[Table, Table]
+) -> Dataset:
+    """`tables` are those of the training rows and of the test rows."""
+    coding = saved.coding
+    for feature in coding.features:
+        levels, fill = feature.levels, feature.fill
+        fits = fill is None or (isinstance(fill, float) if levels is None else fill in levels)
+        expect(fits, f"The value that fills the gaps of “{feature.name}” does not fit it.")
+    known = _known_rows(before, coding)
+    train = _unpack_rows(archive, saved.train, coding, known, tables[0])
+    test = saved.test and _unpack_rows(archive, saved.test, coding, known, tables[1])
+    return Dataset(coding, train, test or None, saved.notes)
+
+
+def _unpack_rows(
+    archive: ZipFile, saved: SavedRows, coding: Coding, known: Floats, table: Table
+) -> Rows:
+    count = saved.source.length
+    last = len(table) - 1 if saved.x is None else _LAST_LINE
+    source = _read_whole(archive, saved.source, count, 0, last, "The list of rows")
+    expect((source[1:] > source[:-1]).all(), "The rows are out of order.")
+    y = _read_whole(archive, saved.y, count, 0, 1, "The list of classes").astype(float)
+    if saved.x is None or saved.shared is None:
+        expect(saved.x is saved.shared, "Some rows are described in part.")
+        cells = [read_cells(feature, table.column(feature.name)) for feature in coding.features]
+        x = encode(coding, cells, source)
+    else:
+        shared = _read_whole(archive, saved.shared, count, -1, len(known) - 1, "The list of rows")
+        own, x = shared < 0, np.empty((count, known.shape[1]))
+        x[own] = unpack(archive, saved.x, known.shape[1], int(own.sum())).T
+        x[~own] = known[shared[~own]]
+    expect(np.isfinite(x).all(), "A row that is in use has a gap.")
+    return Rows(x, y, source)
+
+
+def _known_rows(before: list[Dataset], coding: Coding) -> Floats:
+    """The training and then the test rows of the last of `before`, if they are as wide."""
+    inputs = len(coding.input_names)
+    if not before or before[-1].train.x.shape[1] != inputs:
+        return np.empty((0, inputs))
+    train, test = before[-1].train, before[-1].test
+    return train.x if test is None else np.concatenate([train.x, test.x])
+
+
+def _positions(x: Floats, known: Floats) -> Ints:
+    """For each row, an identical row of `known`, or −1."""
+    if not known.size:
+        return np.full(len(x), -1)
+    bits, known_bits = (np.ascontiguousarray(rows).view(np.uint64) for rows in (x, known))
+    factors = np.random.default_rng(0).integers(1 << 63, size=x.shape[1], dtype=np.uint64) | 1
+    keys, known_keys = ((b ^ b >> 32) @ factors for b in (bits, known_bits))
+    order, asked = np.argsort(known_keys), np.argsort(keys)
+    found = np.empty(len(x), dtype=np.int64)
+    found[asked] = order[np.searchsorted(known_keys[order], keys[asked]).clip(max=len(known) - 1)]
+    # Among repeated rows, the one in the same place makes the list of positions smooth.
+    both = min(len(x), len(known))
+    in_place = np.flatnonzero(keys[:both] == known_keys[:both])
+    found[in_place] = in_place
+    return np.where((known_bits[found] == bits).all(axis=1), found, -1)
+
+
+def _read_whole(
+    archive: ZipFile, packed: Packed, count: int, low: int, high: int, what: str
+) -> Ints:
+    return _whole(unpack(archive, packed, 1, count)[0], low, high, what)
+
+
+def _whole(values: Floats, low: int, high: int, what: str) -> Ints:
+    fault = f"{what} has an impossible value."
+    expect(((values >= low) & (values <= high)).all(), fault)
+    numbers = values.astype(np.int64)
+    expect((numbers == values).all(), fault)
+    return numbers

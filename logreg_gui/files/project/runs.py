@@ -1,0 +1,88 @@
+"""A project's runs. Every record is stored, so that opening repeats no step."""
+
+from collections.abc import Callable
+from zipfile import ZipFile
+
+import numpy as np
+
+from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.core.model.settings import MAX_STEPS, ModelSettings
+from logreg_gui.core.problem.problem import Problem
+from logreg_gui.core.problem.state import COST, STEP, THETA, Status
+from logreg_gui.core.solvers.catalogue import check_supported
+from logreg_gui.core.training.run import Run
+from logreg_gui.core.training.segment import Segment
+from logreg_gui.core.training.trace import Trace
+from logreg_gui.files.project.packed_arrays import Packer, unpack
+from logreg_gui.files.project.schema import SavedRun, SavedSegment, expect
+from logreg_gui.files.project.solver_memory import join_memory, split_memory
+
+_DENSITIES = [1 << power for power in range(1, 21)]
+
+
+def pack_run(packer: Packer, run: Run, versions: list[Dataset]) -> SavedRun:
+    segments = tuple(
+        _pack_segment(packer, segment, versions.index(segment.problem.data))
+        for segment in run.segments
+    )
+    return SavedRun(run.number, run.name, run.own_start, run.shown, run.first_step, segments)
+
+
+def unpack_run(
+    archive: ZipFile, saved: SavedRun, problem: Callable[[int, ModelSettings], Problem]
+) -> Run:
+    expect(saved.legs, "A run has no steps.")
+    numbered = 0 < saved.number <= MAX_STEPS and 0 <= saved.first_step <= MAX_STEPS
+    expect(numbered, "A run's number or first step is impossible.")
+    first, *later = (
+        _unpack_segment(archive, segment, problem(segment.data, segment.model))
+        for segment in saved.legs
+    )
+    run = Run(saved.number, saved.name, first, saved.own_start)
+    run.starts, run.shown = [saved.first_step], saved.shown
+    for segment in later:
+        expect(run.segment.last_step > 0, "A run has an empty segment.")
+        run.carry_on(segment)
+    return run
+
+
+def _pack_segment(packer: Packer, segment: Segment, data: int) -> SavedSegment:
+    columns, terms = segment.trace.columns, segment.problem.terms
+    layout, memory = split_memory(segment.settings.solver, terms, columns[THETA + terms : -1])
+    return SavedSegment(
+        data,
+        segment.problem.settings,
+        segment.settings,
+        segment.plan,
+        segment.status,
+        steps=packer.pack(columns[STEP]),
+        costs=packer.pack(columns[COST]),
+        test_costs=packer.pack(columns[-1]) if segment.problem.data.test else None,
+        theta=packer.pack(columns[THETA : THETA + terms]),
+        layout=layout,
+        memory={name: packer.pack(part) for name, part in memory.items()},
+    )
+
+
+def _unpack_segment(archive: ZipFile, saved: SavedSegment, problem: Problem) -> Segment:
+    settings, course, count = saved.solver, saved.course, saved.steps.length
+    check_supported(problem.settings, settings)
+    rows = len(problem.data.train)
+    expect(all(0 <= row < rows for row in settings.only_rows), "A run visits a row that is absent.")
+    expect(course.dense in _DENSITIES, "A run's “dense” is impossible.")
+    expect(saved.status in (None, *Status), f"A run cannot end as “{saved.status}”.")
+
+    steps = unpack(archive, saved.steps, 1, count)[0]
+    in_order = count and steps[0] == 0 and (steps[1:] > steps[:-1]).all()
+    in_range = in_order and float(steps[-1]) <= course.limit and (steps == steps.round()).all()
+    expect(in_range, "A run's steps are out of order, or past its limit.")
+    theta = unpack(archive, saved.theta, problem.terms, count)
+    parts = {name: unpack(archive, p, p.series, count) for name, p in saved.memory.items()}
+    memory = join_memory(settings.solver, problem.terms, saved.layout, parts)
+    costs, test_costs = (
+        np.full(count, np.nan) if packed is None else unpack(archive, packed, 1, count)
+        for packed in (saved.costs, saved.test_costs)
+    )
+    trace = Trace(np.vstack([steps, costs, theta, *memory, test_costs]).T)
+    status = None if saved.status is None else Status(saved.status)
+    return Segment.recorded(problem, settings, course, trace, status)

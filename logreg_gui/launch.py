@@ -1,0 +1,111 @@
+"""Starting the window: from the command line, or from Python with data."""
+
+import argparse
+import gc
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from logreg_gui.lessons.pages import LESSONS
+from logreg_gui.ui.system_libraries import missing_libraries
+
+if TYPE_CHECKING:
+    from logreg_gui.core.data.roles import Columns
+    from logreg_gui.core.data.table import Table
+    from logreg_gui.lessons.host import LessonHost
+    from logreg_gui.ui.window import MainWindow
+
+SWITCH_INTERVAL = 0.0005
+"""Painting gives up the GIL many times a frame, and must get it back from a job at once."""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="logreg-gui", description="Watch logistic regression learn."
+    )
+    parser.add_argument("file", nargs="?", type=Path, help="a table or a project to open")
+    parser.add_argument(
+        "--lesson", choices=LESSONS, metavar="NAME", help=f"open a lesson: {', '.join(LESSONS)}"
+    )
+    options = parser.parse_args(arguments)
+
+    def begin(window: "MainWindow", lessons: "LessonHost") -> None:
+        if options.file:
+            window.opener.open(options.file)
+        if options.lesson:
+            lessons.open(options.lesson)
+
+    if problem := missing_libraries():
+        print(f"logreg-gui: {problem}", file=sys.stderr)
+        return 1
+    _run(begin)
+    return 0
+
+
+def show_table(table: "Table", columns: "Columns") -> None:
+    from logreg_gui.core.data.edits import Revision
+    from logreg_gui.core.document import Document
+
+    if problem := missing_libraries():
+        raise RuntimeError(problem)
+    _run(lambda window, _: window.opener.make("Data", lambda: Document(Revision(table), columns)))
+
+
+def _run(begin: Callable[["MainWindow", "LessonHost"], object]) -> None:
+    """Returns when the window has closed."""
+    from PySide6.QtCore import QEventLoop, QTimer
+    from PySide6.QtWidgets import QApplication
+
+    with _interpreter_set_for_a_window():
+        app = QApplication.instance() or QApplication(["logreg-gui"])
+        from logreg_gui.app.training.warm_up import warm_up
+        from logreg_gui.lessons.host import LessonHost
+        from logreg_gui.ui import startup
+        from logreg_gui.ui.preferences import preferences
+        from logreg_gui.ui.theme import appearance
+        from logreg_gui.ui.window import MainWindow
+
+        appearance().choose(str(preferences().value("scheme", "system")), presenting=False)
+        # Inside a program whose own loop is running, a nested one leaves that alone.
+        window, loop = MainWindow(), QEventLoop(app) if app.thread().loopLevel() else app
+        window.closed.connect(lambda: loop.exit(0))
+        lessons = LessonHost(window)
+        startup.begin(window)
+        window.show()
+        begin(window, lessons)
+        # Frozen, the libraries' objects no longer make each full collection drop frames.
+        QTimer.singleShot(200, window, lambda: warm_up(window.session.jobs, then=gc.freeze))
+        with _closing_on_interrupt(window):
+            loop.exec()
+            while window.isVisible() and not window.close():
+                loop.exec()  # someone else ended the loop, and the window is asking about work
+
+
+@contextmanager
+def _closing_on_interrupt(window: "MainWindow") -> Iterator[None]:
+    """Ctrl+C in the terminal asks about unsaved work, as the close button does."""
+    from PySide6.QtCore import QTimer
+
+    usual = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+@contextmanager
+def _interpreter_set_for_a_window() -> Iterator[None]:
+    """Put back afterwards, since `logreg_gui.show` runs inside someone's script."""
+    collecting, switching = gc.isenabled(), sys.getswitchinterval()
+    gc.disable()
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(switching)
+        gc.unfreeze()
+        if collecting:
+            gc.enable()

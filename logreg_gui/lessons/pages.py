@@ -1,0 +1,41 @@
+"""The lessons in reading order. Each name is a file of resources/lessons."""
+
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache
+
+from logreg_gui.bundled import resource
+
+LESSONS = {
+    "why-not-a-line": "Why Not a Straight Line?",
+    "sigmoid": "The Sigmoid",
+    "boundary": "The Boundary",
+    "log-loss": "Log-Loss",
+    "likelihood": "Likelihood",
+    "gradient": "The Gradient",
+    "stochastic": "One Point at a Time",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    lesson: str
+    exhibit: str
+    """The page shows the class `NameExhibit` of the module `exhibits.name`."""
+    heading: str
+    text: str
+    task: str
+    findings: dict[str, str]
+    """What to say under the picture, for each case that the exhibit can report."""
+    lines: list[str] = field(default_factory=list)
+    """Of a derivation."""
+
+
+@cache
+def pages() -> list[Page]:
+    """Of all the lessons, in reading order."""
+    return [
+        Page(name, **page)
+        for name in LESSONS
+        for page in tomllib.loads(resource(f"lessons/{name}.toml").read_text("utf-8"))["page"]
+    ]

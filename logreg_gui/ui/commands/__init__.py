@@ -1,0 +1,1 @@
+"""The menus, and the steps that each of their commands takes."""

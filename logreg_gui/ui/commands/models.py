@@ -1,0 +1,167 @@
+"""Taking the model under the cursor, or its run, out of the program."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtGui import QGuiApplication
+
+from logreg_gui.core.data.cells import counted
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.model import Model
+from logreg_gui.core.problem.state import describe_ending
+from logreg_gui.core.training.run import Frame
+from logreg_gui.files.exports.formulas import equation_text, latex, spreadsheet_formula
+from logreg_gui.ui.commands.context import CommandContext
+from logreg_gui.ui.commands.writer import Writer
+from logreg_gui.ui.dialogs.boxes import Answer, choose_file, choose_target, question
+from logreg_gui.ui.dialogs.scoring import score_a_file
+
+if TYPE_CHECKING:
+    from logreg_gui.app.storage.imported_model import Imported, Placed
+
+_MODEL_FILES = {
+    ".json": "Complete model",
+    ".csv": "Table of weights",
+    ".txt": "Plain numbers",
+    ".py": "Python function",
+}
+_FORMS = {"equation": equation_text, "LaTeX": latex, "formula": spreadsheet_formula}
+_MODELS = "Exported models (*.json);;All files (*)"
+
+
+class Exporter:
+    def __init__(self, context: CommandContext, writer: Writer) -> None:
+        self._context, self._writer = context, writer
+
+    def export_weights(self) -> None:
+        from logreg_gui.files.exports.weights import export_model
+
+        if not (frame := self._frame()):
+            return
+
+        def write(path: Path) -> None:
+            said = f"Exported the weights to {path.name}. {_ending(frame)}."
+            self._writer.write(
+                path,
+                "The weights were not exported",
+                lambda: export_model(frame.result, path),
+                lambda _: self._context.report(said),
+            )
+
+        choose_target(self._context.window, "Export Weights", "weights", _MODEL_FILES, write)
+
+    def export_history(self) -> None:
+        from logreg_gui.files.exports.run_history import export_history
+
+        if not (frame := self._frame()):
+            return
+        run = frame.run.snapshot()
+
+        def write(path: Path) -> None:
+            def done(rows: int) -> None:
+                said = f"Exported {counted(rows, 'row')} of run {run.number} to {path.name}."
+                if rows <= run.last_step - run.first_step:
+                    said += " The later steps of a long run are recorded at intervals."
+                self._context.report(said)
+
+            failure = "The history was not exported"
+            self._writer.write(path, failure, lambda: export_history(run, path), done)
+
+        kinds = {".csv": "Comma-separated values"}
+        choose_target(self._context.window, "Export History", "history", kinds, write)
+
+    def copy(self, form: str) -> None:
+        if not (frame := self._frame()):
+            return
+        model = frame.model
+        try:
+            if not np.isfinite([model.intercept, *model.weights]).all():
+                raise InputError("The weights are not finite, so there is no model to copy.")
+            QGuiApplication.clipboard().setText(_FORMS[form](model))
+        except InputError as error:
+            self._context.train_page.banner.say(str(error))
+        else:
+            use = _cells_read(model) if form == "formula" else ""
+            self._context.report(f"Copied the {form}. {use}{_ending(frame)}.")
+
+    def _frame(self) -> Frame | None:
+        self._context.session.trainer.pause()
+        if not (frame := self._context.session.timeline.frame):
+            self._context.train_page.banner.say("There is no model yet. Press Train first.")
+        return frame
+
+
+def _ending(frame: Frame) -> str:
+    return describe_ending(frame.result.status, frame.step)
+
+
+def _cells_read(model: Model) -> str:
+    features = model.coding.features
+    cells = [f"“{f.name}” from {letter}2" for f, letter in zip(features, "ABC", strict=False)]
+    return f"It reads {', '.join(cells)}{' and so on' if len(features) > 3 else ''}. "
+
+
+class Importer:
+    def __init__(self, context: CommandContext) -> None:
+        self._context = context
+
+    def choose(self) -> None:
+        choose_file(self._context.window, "Import Model", _MODELS, self.open)
+
+    def open(self, path: Path) -> None:
+        from logreg_gui.app.storage.imported_model import import_model
+
+        self._context.in_background(
+            "open",
+            f"Reading {path.name}",
+            f"{path.name} cannot be imported",
+            lambda: import_model(path),
+            lambda imported: self._place(imported, path.name),
+        )
+
+    def score(self) -> None:
+        """With a model's own levels and fills, and whatever data is open."""
+        choose_file(self._context.window, "Score with Which Model?", _MODELS, self._score_with_file)
+
+    def _place(self, imported: "Imported", name: str) -> None:
+        from logreg_gui.app.storage.imported_model import place
+
+        session = self._context.session
+        document = session.editor.document
+
+        def done(placed: "Placed") -> None:
+            if session.editor.document != document:
+                self._place(imported, name)
+                return
+            session.trainer.deselect()  # or the run in sight would follow the change of columns
+            session.editor.change("Import Model", placed.document)
+            session.trainer.set_weights(placed.model, f"Imported from {name}")
+            self._context.report(
+                " ".join([f"Showing {name}; Train goes on from it.", *placed.notes])
+            )
+
+        def failed(error: InputError) -> None:
+            tip = "Add the model's probability to each row of a table"
+            question(
+                self._context.window,
+                f"{name} does not fit this data",
+                f"{error}\n\nNothing was changed.",
+                Answer("score", "Score a File…", tip, lambda: self._score_with(imported.model)),
+                Answer("leave", "Close", "Return to the window"),
+            )
+
+        session.jobs.start(
+            "open", lambda: place(imported, document), done, failed=failed, label="Importing"
+        )
+
+    def _score_with_file(self, path: Path) -> None:
+        from logreg_gui.files.exports.model_json import load_model
+
+        failure = f"{path.name} cannot be imported"
+        self._context.in_background(
+            self, f"Reading {path.name}", failure, lambda: load_model(path), self._score_with
+        )
+
+    def _score_with(self, model: Model) -> None:
+        score_a_file(self._context.window, self._context.session.jobs, model, self._context.report)

@@ -1,0 +1,61 @@
+"""The commands for pictures: in the File menu, and on a right click on a plot."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QMenu
+
+from logreg_gui.ui.commands.context import CommandContext
+from logreg_gui.ui.plots.plot import Plot
+from logreg_gui.ui.widgets.controls import action
+
+if TYPE_CHECKING:
+    from logreg_gui.ui.commands.pictures import Pictures
+
+_PLOTS_WITH_A_MENU = {"cost": "cost", "weights_plot": "weights", "surface": "surface", "roc": "roc"}
+"""By object name. On the canvas a right click adds a point."""
+
+
+class PictureMenu(QObject):
+    def __init__(self, context: CommandContext) -> None:
+        super().__init__(context.window)
+        self._context = context
+        # Plots pass on the event, so this also serves those in tabs that are built later.
+        context.train_page.installEventFilter(self)
+
+    def add_entries(self, menu: QMenu) -> None:
+        def add(name: str, text: str, tip: str, keys: str, run: Callable[[], object]) -> None:
+            action(menu, name, text, run, keys, tip)
+
+        tip, keys = "A plot as PNG, SVG or PDF", "Ctrl+Shift+E"
+        add("export_picture", "Export Pict&ure…", tip, keys, lambda: self.pictures.export_picture())
+        tip = "The run or the race as an animated GIF"
+        add("export_animation", "E&xport Animation…", tip, "", lambda: self.pictures.export_gif())
+        tip = "One web page with the data, settings, plots, coefficients and metrics"
+        add("export_report", "Export Repor&t…", tip, "", lambda: self.pictures.export_report())
+        tip = "Put a picture of the canvas on the clipboard"
+        add("copy_picture", "Cop&y Picture", tip, "", lambda: self.pictures.copy("canvas"))
+
+    @cached_property
+    def pictures(self) -> "Pictures":
+        from logreg_gui.ui.commands.pictures import Pictures  # slow to import
+
+        return Pictures(self._context)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QContextMenuEvent):
+            return False
+        under = self._context.train_page.childAt(event.pos())
+        plot = under.parent() if under else None
+        if not (isinstance(plot, Plot) and (name := _PLOTS_WITH_A_MENU.get(plot.objectName()))):
+            return False
+        menu = QMenu(self._context.window)
+        menu.setObjectName("plot_menu")
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        action(menu, "copy_plot", "&Copy Picture", lambda: self.pictures.copy(name))
+        action(menu, "save_plot", "&Save Picture…", lambda: self.pictures.export_picture(name))
+        menu.popup(event.globalPos())
+        return True

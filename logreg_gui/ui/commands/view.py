@@ -1,0 +1,72 @@
+"""View: what the canvas shows, and how the window looks."""
+
+from functools import partial
+
+from PySide6.QtGui import QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from logreg_gui.ui.commands.context import CommandContext
+from logreg_gui.ui.preferences import preferences
+from logreg_gui.ui.tab_widget import TABS
+from logreg_gui.ui.theme import appearance
+from logreg_gui.ui.widgets.controls import action
+
+Keys = QKeySequence.StandardKey
+_SWITCHES = (
+    ("shading", "Probability &Shading", ""),
+    ("mistakes", "Ring the &Mistakes", ""),
+    ("trail", "&Trail of Earlier Boundaries", "T"),
+    ("best", "&Best Possible Boundary and Cost", ""),
+)
+_SCHEMES = (("system", "As the &System"), ("light", "&Light"), ("dark", "&Dark"))
+
+
+class ViewMenu(QMenu):
+    def __init__(self, context: CommandContext) -> None:
+        super().__init__("&View", context.window)
+        self._view_state = view_state = context.session.view_state
+        canvas = context.train_page.canvas
+        self.fit = action(
+            self, "fit", "&Fit View", canvas.content.fit, "F", "Show all the points", "fit"
+        )
+        action(self, "zoom_in", "Zoom &In", lambda: canvas.zoom(1.4), "Ctrl++; Ctrl+=")
+        action(self, "zoom_out", "Zoom &Out", lambda: canvas.zoom(1 / 1.4), Keys.ZoomOut)
+        self.addSeparator()
+        self._switches = {
+            name: action(self, f"show_{name}", text, partial(self._flip, name), keys)
+            for name, text, keys in _SWITCHES
+        }
+        tabs = self.addMenu("T&abs")
+        for number, (name, tab) in enumerate(TABS.items(), start=1):
+            opening = partial(view_state.update, tab=name)
+            action(tabs, f"tab_{name}", f"{tab.title} Tab", opening, f"Ctrl+{number}")
+        self.addSeparator()
+        colours, group = self.addMenu("&Colours"), QActionGroup(self)
+        self._schemes = {
+            name: action(colours, f"scheme_{name}", text, self._choose_look)
+            for name, text in _SCHEMES
+        }
+        self._presenting = action(
+            self, "presentation", "&Presentation Mode", self._choose_look, "F5"
+        )
+        for switch in (*self._switches.values(), *self._schemes.values(), self._presenting):
+            switch.setCheckable(True)
+        for choice in self._schemes.values():
+            group.addAction(choice)
+        view_state.viewChanged.connect(self._refresh)
+        appearance().changed.connect(self._refresh)
+        self._refresh()
+
+    def _flip(self, name: str) -> None:
+        self._view_state.switch(name, self._switches[name].isChecked())
+
+    def _choose_look(self) -> None:
+        scheme = next(name for name, choice in self._schemes.items() if choice.isChecked())
+        preferences().setValue("scheme", scheme)
+        appearance().choose(scheme, self._presenting.isChecked())
+
+    def _refresh(self) -> None:
+        for name, switch in self._switches.items():
+            switch.setChecked(getattr(self._view_state.view, name))
+        self._schemes.get(appearance().scheme, self._schemes["system"]).setChecked(True)
+        self._presenting.setChecked(appearance().presenting)

@@ -1,0 +1,45 @@
+"""Writing files in the background, and waiting for that before the work is let go."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from logreg_gui.core.messages import InputError
+from logreg_gui.ui.commands.context import CommandContext
+from logreg_gui.ui.dialogs.boxes import tell
+
+Value = TypeVar("Value")
+
+
+class Writer:
+    def __init__(self, context: CommandContext) -> None:
+        self._context, self._jobs = context, context.session.jobs
+        self._paths: set[Path] = set()
+        self._waiting: Callable[[], object] | None = None
+        self._jobs.progressed.connect(self._go_on_if_free)
+
+    @property
+    def busy(self) -> bool:
+        return any(self._jobs.is_running(("write", path)) for path in self._paths)
+
+    def write(
+        self, path: Path, failure: str, work: Callable[[], Value], done: Callable[[Value], object]
+    ) -> None:
+        """Writes to one file take turns, so that the last one asked for is the one that stays."""
+
+        def failed(error: InputError) -> None:
+            self._waiting = None
+            tell(self._context.window, failure, str(error))
+
+        self._paths.add(path)
+        label = f"Saving {path.name}"
+        self._jobs.start(("write", path), work, done, failed=failed, queued=True, label=label)
+
+    def afterwards(self, proceed: Callable[[], object]) -> None:
+        """Called when the writing has ended, unless some of it failed."""
+        self._waiting = proceed
+
+    def _go_on_if_free(self) -> None:
+        if self._waiting and not self.busy:
+            proceed, self._waiting = self._waiting, None
+            proceed()

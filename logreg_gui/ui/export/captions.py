@@ -1,0 +1,113 @@
+"""The plots that a figure can hold, and the words that make each understood on its own."""
+
+from logreg_gui.app.session import Session
+from logreg_gui.core.data.cells import counted
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.problem.state import describe_ending
+from logreg_gui.geometry.projection import ProjectionKind
+from logreg_gui.geometry.surface import is_sampled
+from logreg_gui.ui.canvas.canvas import Canvas
+from logreg_gui.ui.export.request import PLOTS, PictureRequest
+from logreg_gui.ui.markers import Marker
+from logreg_gui.ui.plots.cost_plot import CostPlot
+from logreg_gui.ui.plots.plot import Plot
+from logreg_gui.ui.plots.roc_plot import RocPlot
+from logreg_gui.ui.plots.run_style import run_colour
+from logreg_gui.ui.plots.sketch import Entry, Stroke
+from logreg_gui.ui.plots.surface_plot import SurfacePlot
+from logreg_gui.ui.plots.weights_plot import WeightsPlot
+from logreg_gui.ui.text import brief, shortened
+from logreg_gui.ui.theme import Theme
+
+
+def build_plot(name: str, session: Session, theme: Theme, request: PictureRequest) -> Plot:
+    if name == "canvas":
+        return Canvas(session, theme)
+    if session.timeline.run is None:
+        raise InputError(f"The plot “{PLOTS[name]}” needs a run. Train a model first.")
+    if name == "cost":
+        return CostPlot(session, theme, "cost")
+    if name == "weights":
+        plot = WeightsPlot(session, theme)
+        plot.choose(request.weights)
+        return plot
+    if name == "surface":
+        return SurfacePlot(session, theme)
+    return RocPlot(session, theme)
+
+
+def legend(plot: Plot, entries: list[Entry], session: Session) -> list[Entry]:
+    """The plot's own entries, and names for the lines that the window explains elsewhere."""
+    timeline, theme, lines = session.timeline, plot.theme, []
+    if isinstance(plot, Canvas) and (frames := plot.content.frames):
+        is_plane = plot.content.kind is ProjectionKind.PLANE
+        if len(frames) == 1:
+            lines.append((Stroke(theme.ink), "boundary" if is_plane else "probability"))
+        if not is_plane:
+            lines.append((Stroke(theme.muted, 1.3, dashed=True), "boundary"))
+    elif isinstance(plot, SurfacePlot) and plot.surface:
+        mapped = plot.surface.problem
+        lines = [
+            (Stroke(run_colour(frame.run, timeline, theme)), frame.run.name)
+            for frame in timeline.frames
+            if frame.data is mapped.data and frame.problem.settings == mapped.settings
+        ]
+    points = [entry for entry in entries if isinstance(entry[0], Marker)]
+    others = [entry for entry in entries if entry not in points]
+    return [*points, *lines, *others] if lines else entries
+
+
+def remark(plot: Plot, session: Session) -> str:
+    """What the plot leaves out, without which it would mislead."""
+    frame, remarks = session.timeline.frame, []
+    if isinstance(plot, Canvas):
+        scene = plot.content
+        data = scene.cloud.data
+        others = len(data.coding.input_names) - 2
+        if scene.kind is ProjectionKind.PLANE and others > 0 and frame:
+            remarks.append(f"A slice, with {counted(others, 'other input')} held at the mean.")
+        if len(scene.cloud.points) < len(data.train):
+            remarks.append(f"A sample of {len(scene.cloud.points):,} points.")
+        if scene.visible.density:
+            remarks.append("Stronger colour means more points.")
+    elif isinstance(plot, SurfacePlot) and frame:
+        if frame.problem.terms > 2:
+            others = frame.problem.terms - 2
+            remarks.append(f"A slice, with {counted(others, 'other weight')} held at the best.")
+        if is_sampled(frame.problem):
+            remarks.append("From a sample of the rows.")
+    elif isinstance(plot, WeightsPlot) and frame and len(plot.positions()) < frame.problem.terms:
+        remarks.append(f"{len(plot.positions())} of the {frame.problem.terms:,} parameters.")
+    if frame and len(session.timeline.frames) > 1 and not isinstance(plot, CostPlot | SurfacePlot):
+        name, view = shortened(frame.run.name, 64), session.view_state.view
+        if not isinstance(plot, Canvas) or plot.content.kind is ProjectionKind.SCORE:
+            remarks.append(f"Only {name} is shown.")
+        elif view.shading or view.mistakes:
+            remarks.append(f"Shading and rings follow {name}.")
+    return " ".join(remarks)
+
+
+def caption(session: Session) -> tuple[str, str]:
+    """Which run and step; then the data, and how well the model fits it."""
+    timeline, data = session.timeline, session.shown_data
+    size = counted(len(data.train), "point")
+    if data.test:
+        size += f" and {len(data.test):,} for testing"
+    title = shortened(session.editor.title, 48)
+    if (frame := timeline.frame) is None:
+        return title or "Data", size
+    name = shortened(frame.run.name, 64)
+    fit = [f"cost {brief(frame.cost)}"]
+    if scored := session.analysis.scored:
+        fit.append(f"{scored.confusion.right:,} of {scored.confusion.rows:,} right")
+        if test := scored.test_confusion:
+            fit.append(f"test: {test.right:,} of {test.rows:,} right")
+    if frame.threshold != 0.5:
+        fit.append(f"threshold {frame.threshold:g}")
+    state = f"step {timeline.step:,} of {timeline.last_step:,}"
+    if len(timeline.frames) > 1:
+        fit[0] = f"{name}: {fit[0]}"
+        name = f"{len(timeline.frames)} runs"
+    elif frame.status:
+        state = describe_ending(frame.status, frame.step)
+    return f"{name} · {state}", " · ".join(filter(None, [title, size, *fit]))

@@ -1,0 +1,145 @@
+"""The work in sight at one moment. Training and editing afterwards do not change it."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer
+
+from logreg_gui.app.jobs import Jobs
+from logreg_gui.app.prepared import PreparedData
+from logreg_gui.app.session import Session
+from logreg_gui.core import progress
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.training.run import Frame, Run
+from logreg_gui.core.view import View
+from logreg_gui.ui.export.figure import Figure
+from logreg_gui.ui.export.request import PictureRequest
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    prepared: PreparedData
+    title: str
+    view: View
+    runs: list[Run]
+    """The shown ones, the current run first."""
+    step: int
+    threshold: float
+
+    @staticmethod
+    def of(session: Session) -> "Snapshot":
+        editor, timeline = session.editor, session.timeline
+        if not len(session.shown_data.train):
+            raise InputError(editor.prepared.error or "There is no data to draw yet.")
+        return Snapshot(
+            editor.prepared,
+            editor.title,
+            session.view_state.view,
+            [run.snapshot() for run in timeline.shown_runs],
+            timeline.step,
+            editor.document.threshold,
+        )
+
+    @property
+    def first_step(self) -> int:
+        return min((run.first_step for run in self.runs), default=0)
+
+    @property
+    def last_step(self) -> int:
+        return max((run.last_step for run in self.runs), default=0)
+
+    def new_session(self) -> Session:
+        """With a cursor of its own."""
+        session = Session()
+        session.editor.load(self.prepared, self.title)
+        session.view_state.set_view(self.view)
+        session.timeline.set_threshold(self.threshold)
+        session.timeline.replace_runs(self.runs, next(iter(self.runs), None), self.step)
+        return session
+
+
+class OffscreenRenderer(QObject):
+    """Runs `work` as a job whose key is the renderer, and closes when that ends or is cancelled.
+
+    `arrange`, `seek`, `draw` and `frames` are for the job. Each is one short turn of the event
+    loop, taken once the plots have caught up, so no picture is half ready.
+    """
+
+    def __init__(
+        self,
+        jobs: Jobs,
+        snapshot: Snapshot,
+        work: Callable[["OffscreenRenderer"], Value],
+        done: Callable[[Value], object],
+        failed: Callable[[InputError], object],
+        label: str | None = None,
+    ) -> None:
+        super().__init__(jobs)
+        self._jobs, self.snapshot = jobs, snapshot
+        self._session = snapshot.new_session()
+        self._figures: list[Figure] = []
+        self._tasks: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
+        self._fault: str | None = None
+        self._session.jobs.failed.connect(self._note_fault)
+        self._timer = QTimer(self, interval=2)
+        self._timer.timeout.connect(self._serve)
+        self._timer.start()
+        jobs.start(self, lambda: work(self), done, failed=failed, label=label)
+
+    def arrange(self, request: PictureRequest) -> None:
+        def begin() -> None:
+            self._clear()
+            self._figures.append(Figure(self._session, request))
+
+        self._ask(begin)
+        self.draw(Figure.make_room)
+
+    def seek(self, step: int) -> None:
+        self._ask(lambda: self._session.timeline.seek(step))
+
+    def draw(self, painting: Callable[[Figure], Value]) -> Value:
+        return self._ask(lambda: painting(self._figures[0]))
+
+    def frames(self) -> list[Frame]:
+        return self._ask(lambda: self._session.timeline.frames)
+
+    def close(self) -> None:
+        if self._timer.isActive():
+            self._timer.stop()
+            self._jobs.cancel(self)
+            self._session.shut_down()
+            self._clear()
+            # Now: later, the job's thread or this object's destructor might be their last holder.
+            del self._session, self._jobs
+            self.deleteLater()
+
+    def _ask(self, task: Callable[[], Value]) -> Value:
+        answer: Future[Value] = Future()
+        self._tasks.put((task, answer))
+        while not wait([answer], timeout=0.02).done:
+            progress.report()
+        return answer.result()
+
+    def _serve(self) -> None:
+        if not self._jobs.is_running(self):
+            self.close()
+        elif self._session.at_rest and not self._tasks.empty():
+            task, answer = self._tasks.get()
+            try:
+                if self._fault:
+                    raise InputError(self._fault)
+                answer.set_result(task())
+            except Exception as error:  # raised again in the job
+                answer.set_exception(error)
+
+    def _note_fault(self, message: str) -> None:
+        self._fault = message
+
+    def _clear(self) -> None:
+        while self._figures:
+            self._figures.pop().close()

@@ -1,0 +1,86 @@
+"""What a picture should show, and how large. Free of Qt, so that options can be checked early."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from logreg_gui.core.messages import InputError
+
+PLOTS = {
+    "canvas": "Data and model",
+    "cost": "Cost",
+    "weights": "Weights",
+    "surface": "Cost surface",
+    "roc": "ROC curve",
+}
+STILLS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
+ANIMATIONS = {".gif": "Animated GIF"}
+REPORTS = {".html": "Web page"}
+FORMATS = STILLS | ANIMATIONS | REPORTS
+
+SCREEN_DPI = 96
+"""Sizes are in pixels at this resolution."""
+SHARP_DPI = 192
+DPI_RANGE = 48, 1200
+SMALLEST_PLOT = 300
+LONGEST_SIDE = 4000
+MOST_SECONDS = 120
+_MOST_PIXELS = 50_000_000
+
+
+@dataclass(frozen=True)
+class PictureRequest:
+    plots: tuple[str, ...]
+    size: tuple[int, int]
+    dpi: int = SCREEN_DPI
+    """Of a PNG or a GIF."""
+    caption: bool = True
+    dark: bool = False
+    weights: tuple[int, ...] = ()
+    """The parameters in the plot of the weights; with none, the first few."""
+    seconds: float = 6.0
+    fps: int = 20
+    last_step: int | None = None
+    """Where an animation ends, if before the runs do."""
+
+    def __post_init__(self) -> None:
+        columns, rows = grid(len(self.plots))
+        least = SMALLEST_PLOT * columns, SMALLEST_PLOT * rows
+        if not all(low <= side <= LONGEST_SIDE for low, side in zip(least, self.size, strict=True)):
+            raise InputError(
+                f"The size must be from {least[0]}x{least[1]} to {LONGEST_SIDE}x{LONGEST_SIDE}, "
+                f"not {self.size[0]}x{self.size[1]}. For more pixels, raise the resolution."
+            )
+        for name, value, low, high in (
+            ("resolution", self.dpi, *DPI_RANGE),
+            ("length in seconds", self.seconds, 1, MOST_SECONDS),
+            ("number of frames a second", self.fps, 1, 50),
+        ):
+            if not low <= value <= high:
+                raise InputError(f"The {name} must be from {low} to {high:,}, not {value}.")
+        width, height = self.pixel_size
+        if width * height > _MOST_PIXELS:
+            raise InputError(
+                f"{width:,} × {height:,} pixels is over the limit of {_MOST_PIXELS:,}. "
+                "Lower the resolution, or use SVG or PDF, which are sharp at any size."
+            )
+
+    @property
+    def pixel_size(self) -> tuple[int, int]:
+        width, height = (round(side * self.dpi / SCREEN_DPI) for side in self.size)
+        return width, height
+
+
+def grid(plots: int) -> tuple[int, int]:
+    """Columns and rows."""
+    return (plots, 1) if plots < 4 else ((plots + 1) // 2, 2)
+
+
+def usual_size(plots: int) -> tuple[int, int]:
+    columns, rows = grid(plots)
+    return (640, 520) if plots == 1 else (480 * columns, 60 + 400 * rows)
+
+
+def format_of(path: Path) -> str:
+    if (suffix := path.suffix.lower()) not in FORMATS:
+        raise InputError(f"The name “{path.name}” must end in one of: {', '.join(FORMATS)}.")
+    return suffix

@@ -1,1 +1,0 @@
-"""Tasks of several steps that involve files, dialogs and background work."""

@@ -1,1 +1,0 @@
-"""The menus: each owns its actions and what they do."""

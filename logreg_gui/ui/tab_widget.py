@@ -1,0 +1,37 @@
+"""The widget that holds the tabs under the cost curve."""
+
+from PySide6.QtWidgets import QTabWidget
+
+from logreg_gui.app.session import Session
+from logreg_gui.discovery import discover
+from logreg_gui.ui.panels.panel import Tab
+from logreg_gui.ui.widgets.controls import named
+from logreg_gui.ui.widgets.layouts import column, holder
+
+TABS: dict[str, type[Tab]] = discover("logreg_gui.ui.tabs", Tab)
+
+
+class Tabs(QTabWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setObjectName("tabs")
+        named(self.tabBar(), "tab_bar", "Views")
+        self._session = session
+        self._unbuilt = {name: column() for name in TABS}
+        for index, (name, tab) in enumerate(TABS.items()):
+            self.addTab(holder(self._unbuilt[name]), tab.title)
+            self.setTabToolTip(index, tab.tip)
+        self.currentChanged.connect(lambda index: session.view_state.update(tab=list(TABS)[index]))
+        session.view_state.viewChanged.connect(self._follow_view)
+        self._follow_view()
+
+    @property
+    def current(self) -> type[Tab]:
+        """The first tab stands in for one that a project names and this program lacks."""
+        return TABS.get(self._session.view_state.view.tab, next(iter(TABS.values())))
+
+    def _follow_view(self) -> None:
+        tab = self.current
+        if tab.name in self._unbuilt:
+            self._unbuilt.pop(tab.name).addWidget(tab(self._session))
+        self.setCurrentIndex(list(TABS).index(tab.name))

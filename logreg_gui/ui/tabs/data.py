@@ -1,0 +1,189 @@
+"""The whole table, editable, with the same selection as the canvas."""
+
+import numpy as np
+from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtGui import QColor
+
+from logreg_gui.app import table_edits
+from logreg_gui.app.session import Session
+from logreg_gui.core.data.cells import counted
+from logreg_gui.core.data.dataset import Rows
+from logreg_gui.core.data.edits import AddRows
+from logreg_gui.core.document import Document
+from logreg_gui.core.messages import InputError
+from logreg_gui.ui.dialogs.columns import change_columns
+from logreg_gui.ui.panels.panel import Tab
+from logreg_gui.ui.theme import appearance
+from logreg_gui.ui.widgets.controls import LiveLabel, button
+from logreg_gui.ui.widgets.grid import Grid
+from logreg_gui.ui.widgets.layouts import column, row
+
+_PLACE, _USE, _FIRST = range(3)
+"""Two columns about each row come before the table's own."""
+
+
+class DataTab(Tab):
+    name, title, order = "data", "Data", 7
+    tip = "The table, to look through and edit"
+    tall = True
+
+    def __init__(self, session: Session) -> None:
+        editor = session.editor
+        super().__init__(session, editor.preparedChanged, session.view_state.selectionChanged)
+        self._prepared = editor.prepared
+        self._in_use: set[str] = set()
+        self._selection = session.view_state.selection
+        self._new_row: int | None = None
+        self._grid = Grid("data_table", "The data")
+        cells = self._grid.cells
+        cells.editable = lambda column: column >= _FIRST
+        cells.edit = self._type
+        cells.extras[Qt.ItemDataRole.DisplayRole] = self._rounded
+        cells.extras[Qt.ItemDataRole.ForegroundRole] = self._colour
+        self._grid.first_copied_column = _FIRST
+        self._grid.copyCut.connect(session.jobs.failed)
+        self._grid.rowsPicked.connect(self._pick)
+        self._count = LiveLabel(role="muted")
+        self._count.setObjectName("data_count")
+        self._delete = button(
+            "delete_rows", "Delete", "Delete the selected rows", self._delete_rows
+        )
+        commands = row(
+            (self._count, 1),
+            button("add_row", "Add row", "Add an empty row to type into", self._add_row),
+            self._delete,
+            button(
+                "choose_columns",
+                "Columns…",
+                "Choose the label and the features",
+                lambda: change_columns(self.window(), session),
+            ),
+            spacing=4,
+            margin=4,
+        )
+        self.setLayout(column((self._grid, 1), commands, spacing=0))
+        editor.loaded.connect(self._start_afresh)
+
+    def refresh(self) -> None:
+        self._prepared = prepared = self.session.editor.prepared
+        table, columns, grid = prepared.table, prepared.document.columns, self._grid
+        self._in_use = {columns.label, *columns.features}
+        texts = (i for i, c in enumerate(table.columns, _FIRST) if c.levels is not None)
+        grid.cells.text_columns = (_USE, *texts)
+        headers = ("Line" if table.lines[:1].any() else "Row", "Use", *table.names)
+        renamed = headers != grid.cells.headers or not grid.cells.rows
+        widths = [grid.columnWidth(column) for column in range(len(headers))]
+        if reshaped := grid.fill(headers, len(table), self._cell):
+            if renamed:
+                grid.fit_widths()
+                grid.widen(_PLACE, len(str(len(table))) + 1)
+                grid.widen(_USE, len("unused"))
+            else:
+                for index, width in enumerate(widths):
+                    grid.setColumnWidth(index, width)
+        selection = self.session.view_state.selection
+        if reshaped or selection is not self._selection:
+            self._selection = selection
+            grid.show_picked(selection)
+        self._delete.setEnabled(len(selection) > 0)
+        held = len(prepared.data.test or ()) if prepared.document.holdout.table is None else 0
+        unused = len(table) - len(prepared.data.train) - held
+        self._count.setText(counted(len(table), "row") + (f", {unused:,} unused" if unused else ""))
+        if self._new_row is not None and self._new_row == len(table) - 1:
+            self._edit_new_row(len(table) - 1)
+
+    def _start_afresh(self) -> None:
+        self._new_row = None
+        self.session.jobs.cancel(self)
+        self._grid.fill((), 0, self._cell)
+        self._grid.scrollToTop()
+
+    def _use(self, row: int) -> str:
+        data = self._prepared.data
+        if _has(data.train, row):
+            return "train"
+        own_rows = self._prepared.document.holdout.table is None
+        return "test" if own_rows and data.test and _has(data.test, row) else "unused"
+
+    def _cell(self, row: int, column: int) -> str:
+        table = self._prepared.table
+        if column == _PLACE:
+            return str(table.lines[row] or "new") if table.lines[0] else str(row + 1)
+        return self._use(row) if column == _USE else table.columns[column - _FIRST].text(row)
+
+    def _rounded(self, row: int, column: int) -> str:
+        """The editor, the tooltip and Copy have every digit."""
+        text = self._cell(row, column)
+        is_number = column not in self._grid.cells.text_columns
+        return f"{float(text):.7g}" if is_number and "." in text else text
+
+    def _colour(self, row: int, column: int) -> QColor | None:
+        used = column >= _FIRST and self._grid.cells.headers[column] in self._in_use
+        if used and self._use(row) != "unused":
+            return None
+        colour = QColor(appearance().theme.muted)
+        colour.setAlphaF(0.75)
+        return colour
+
+    def _rows_are_current(self) -> bool:
+        """On large data the table lags behind a deletion, and its row numbers with it."""
+        return self.session.editor.document.revision.rows == len(self._prepared.table)
+
+    def _pick(self) -> None:
+        self._selection = self._grid.picked_rows()
+        self.session.show_current_data()
+        self.session.view_state.select(self._selection)
+
+    def _type(self, row: int, column: int, text: str) -> None:
+        editor, jobs = self.session.editor, self.session.jobs
+        cells, before = self._prepared.table.columns[column - _FIRST], editor.document
+        try:
+            if not self._rows_are_current() or jobs.is_running(self):
+                raise InputError("The last change is still being made. Type that again.")
+            text = table_edits.typed_cell(cells, text)
+        except InputError as error:
+            jobs.failed.emit(str(error))
+            return
+        after = table_edits.with_cell(before, row, cells.name, text)
+
+        def commit(document: Document) -> None:
+            if editor.document is before:
+                self.session.show_current_data()
+                editor.change("Edit Cell", document)
+            else:
+                jobs.failed.emit("Something else changed first. Type that again.")
+
+        if table_edits.removes_a_word(cells, row, text):
+            jobs.start(
+                self,
+                lambda: table_edits.with_numbers_restored(after, cells.name),
+                commit,
+                inline=after.revision.small,
+            )
+        else:
+            commit(after)
+
+    def _add_row(self) -> None:
+        self.session.show_current_data()
+        self._new_row = self.session.editor.document.revision.rows
+        self.session.editor.edit("Add Row", AddRows(1, {}))
+
+    def _edit_new_row(self, row: int) -> None:
+        self._new_row, grid = None, self._grid
+        first = next(i for i, n in enumerate(self._prepared.table.names) if n in self._in_use)
+        index, flag = grid.cells.index(row, _FIRST + first), QItemSelectionModel.SelectionFlag
+        grid.setFocus()
+        grid.selectionModel().setCurrentIndex(index, flag.ClearAndSelect | flag.Rows)
+        grid.scrollTo(index)
+        grid.edit(index)
+
+    def _delete_rows(self) -> None:
+        editor, rows = self.session.editor, self.session.view_state.selection
+        if self._rows_are_current():
+            self.session.view_state.select()
+            editor.change("Delete Rows", table_edits.without(editor.document, rows))
+
+
+def _has(rows: Rows, row: int) -> bool:
+    position = int(np.searchsorted(rows.source, row))
+    return position < len(rows) and bool(rows.source[position] == row)

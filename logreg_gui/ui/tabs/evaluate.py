@@ -1,0 +1,95 @@
+"""How well the model in sight sorts the training rows or the test rows."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout
+
+from logreg_gui.app.session import Session
+from logreg_gui.ui.dialogs.boxes import present
+from logreg_gui.ui.dialogs.coefficients import CoefficientsDialog
+from logreg_gui.ui.dialogs.holdout import change_test_set
+from logreg_gui.ui.panels.confusion_matrix import ConfusionMatrix
+from logreg_gui.ui.panels.panel import Tab
+from logreg_gui.ui.panels.threshold import Threshold
+from logreg_gui.ui.plots.roc_plot import RocPlot
+from logreg_gui.ui.widgets.controls import Label, LiveLabel, button, chip
+from logreg_gui.ui.widgets.layouts import column, row
+
+_RATES = {
+    "accuracy": ("Accuracy", "The share of rows that are called right"),
+    "baseline": ("Majority baseline", "The accuracy of always naming the larger class"),
+    "precision": ("Precision", "Of the rows called positive, the share that are"),
+    "recall": ("Recall", "Of the positive rows, the share that are found"),
+    "f1": ("F1", "The harmonic mean of precision and recall"),
+}
+
+
+class EvaluateTab(Tab):
+    name, title, order = "evaluate", "Evaluate", 5
+    tip = "Accuracy, the ROC curve, the threshold and the coefficients"
+    tall = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.analysis.scoredChanged, session.editor.preparedChanged)
+        self._prefers_test = True
+        self._training = chip(
+            "evaluate_training", "Training", "The rows it learns from", lambda _: self._look(False)
+        )
+        self._test = chip(
+            "evaluate_test", "Test", "The rows it has not seen", lambda _: self._look(True)
+        )
+        commands = row(
+            self._training,
+            self._test,
+            None,
+            button(
+                "hold_out",
+                "Test set…",
+                "Hold out a share of the rows, or test on another file",
+                lambda: change_test_set(self.window(), session),
+            ),
+            button(
+                "coefficients",
+                "Coefficients…",
+                "Standard errors, p values, intervals and odds ratios",
+                lambda: present(CoefficientsDialog(self.window(), session)),
+            ),
+            spacing=4,
+        )
+        self._matrix = ConfusionMatrix()
+        self._rates = {name: LiveLabel() for name in _RATES}
+        rates = QGridLayout()
+        rates.setVerticalSpacing(1)
+        for line, (name, (title, tip)) in enumerate(_RATES.items()):
+            caption, value = Label(title, "muted"), self._rates[name]
+            value.setObjectName(name)
+            value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            for place, label in enumerate((caption, value)):
+                label.setToolTip(tip)
+                rates.addWidget(label, line, place)
+        rates.setColumnStretch(1, 1)
+        self.plot = RocPlot(session)
+        body = row((column((self._matrix, 1), rates), 10), (self.plot, 11), spacing=8)
+        self.setLayout(column(commands, (body, 1), Threshold(session), spacing=4, margin=4))
+
+    def refresh(self) -> None:
+        scored = self.session.analysis.scored
+        data = scored.frame.data if scored else self.session.editor.prepared.data
+        on_test = self._prefers_test and bool(data.test)
+        self._training.setChecked(not on_test)
+        self._test.setChecked(on_test)
+        counts = (scored.test_confusion if on_test else scored.confusion) if scored else None
+        self._matrix.show_counts(counts, data.coding)
+        for name, label in self._rates.items():
+            rate = getattr(counts, name, None)
+            label.setText("–" if rate is None else f"{rate:.3f}" if name == "f1" else f"{rate:.1%}")
+        if counts and counts.rows:
+            self._rates["accuracy"].setToolTip(
+                f"{counts.wrong:,} of {counts.rows:,} rows are wrong"
+            )
+
+    def _look(self, at_test: bool) -> None:
+        has_test = bool(self.session.editor.prepared.data.test)
+        self._prefers_test = at_test or not has_test
+        self.refresh()
+        if at_test and not has_test:
+            change_test_set(self.window(), self.session)

@@ -1,0 +1,114 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from logreg_gui.core.data.table import Column
+from tests.own_data import click_cell, finish, patients, saved
+from tests.problems import overlapping
+
+AGE, DOSE, WARD = 3, 4, 5
+
+
+@pytest.fixture
+def editor(ui, tmp_path):
+    ui.open(saved(tmp_path, patients()))
+    ui.tab("data")
+    return ui.session.editor
+
+
+def enter(ui, text, key=Qt.Key_Return):
+    editor = QApplication.focusWidget()
+    editor.selectAll()
+    QTest.keyClicks(editor, text)
+    QTest.keyClick(editor, key)
+    ui.settle()
+
+
+def type_cell(ui, row, column, text):
+    click_cell(ui, "data_table", row, column)
+    ui.key(Qt.Key_F2)
+    enter(ui, text)
+
+
+def test_unused_rows_and_columns_are_muted(ui, editor):
+    model = ui.find("data_table").model()
+    assert [row[:2] for row in ui.cells("data_table")[4:6]] == [["6", "train"], ["7", "unused"]]
+    cells = (4, DOSE), (5, DOSE), (4, 2)
+    assert [bool(model.index(*c).data(Qt.ForegroundRole)) for c in cells] == [False, True, True]
+    assert ui.text("data_count") == "120 rows, 12 unused"
+    ui.menu("test_set")
+    finish(ui)
+    held = [i for i, row in enumerate(ui.cells("data_table")) if row[1] == "test"]
+    assert held == editor.prepared.data.test.source.tolist()
+
+
+def test_the_selection_is_the_canvases(ui, editor):
+    click_cell(ui, "data_table", 1, AGE)
+    click_cell(ui, "data_table", 3, AGE, Qt.ShiftModifier)
+    assert ui.session.view_state.selection.tolist() == [1, 2, 3]
+    ui.session.view_state.select(np.array([90, 92]))
+    grid = ui.find("data_table")
+    assert grid.picked_rows().tolist() == [90, 92] and grid.rowAt(0) > 50
+    ui.press("delete_rows")
+    ids = patients()["id"].drop([90, 92]).tolist()
+    assert editor.prepared.table.column("id").values.tolist() == ids
+
+
+def test_cells_can_be_typed_over_and_undone(ui, editor):
+    type_cell(ui, 5, AGE, "44.123456789")
+    assert len(ui.rows) == 109 and ui.rows.x[5, 0] == 44.123456789
+    type_cell(ui, 0, WARD, "=x<y")
+    assert "ward=east" in editor.prepared.data.coding.input_names
+    assert ui.cells("data_table")[0][WARD] == "=x<y"
+    type_cell(ui, 1, DOSE, "lots")
+    assert "“lots” is not one" in ui.text("banner_text") and editor.undo_stack.count() == 2
+    type_cell(ui, 1, DOSE, "NA")
+    assert ui.cells("data_table")[1][1] == "unused"
+    for _ in range(3):
+        ui.menu("undo")
+    assert [row[1] for row in ui.cells("data_table")[1:6:4]] == ["train", "unused"]
+
+
+def test_a_new_row_is_typed_from_left_to_right(ui):
+    ui.tab("data")
+    ui.press("add_row")
+    enter(ui, "1.5", Qt.Key_Tab)
+    enter(ui, "-2", Qt.Key_Tab)
+    enter(ui, "1")
+    assert ui.rows.x.tolist() == [[1.5, -2]] and ui.rows.y.tolist() == [1]
+
+
+def test_correcting_the_last_stray_word_gives_numbers_not_categories(ui, tmp_path):
+    frame = patients().astype({"dose": object})
+    frame.loc[2, "dose"] = "lots"
+    ui.open(saved(tmp_path, frame))
+    click_cell(ui, "features", "dose", 0)
+    finish(ui)
+    ui.tab("data")
+    type_cell(ui, 2, DOSE, "9")
+    frame.loc[2, "dose"] = 9
+    dose = ui.session.editor.prepared.table.column("dose")
+    assert dose.levels is None and dose.values.tolist() == frame["dose"].tolist()
+
+
+def test_a_long_table_reads_only_the_cells_in_sight(ui, monkeypatch):
+    read, text = set(), Column.text
+    monkeypatch.setattr(Column, "text", lambda self, row: read.add(row) or text(self, row))
+    ui.load(*overlapping(rows=100_000, features=2))
+    ui.tab("data")
+    type_cell(ui, 99_999, 2, "7")
+    asked = []
+    ui.find("data_table").cells.editable = lambda column: bool(asked.append(column))
+    ui.menu("select_all")
+    ui.window.grab()
+    assert ui.rows.x[-1, 0] == 7 and len(read) < 100 and len(asked) < 5000
+
+
+def test_copy_gives_the_tables_own_columns_and_says_when_it_is_cut(ui, editor, monkeypatch):
+    monkeypatch.setattr("logreg_gui.ui.widgets.grid._MOST_CELLS_COPIED", 12)
+    QTest.keyClick(ui.find("data_table"), Qt.Key_C, Qt.ControlModifier)
+    expected = patients()[:2].to_csv(sep="\t", index=False, float_format="%g").splitlines()
+    assert QApplication.clipboard().text().splitlines() == expected
+    assert ui.text("banner_text") == "Copied only the first 2 of 120 rows."
