@@ -27,7 +27,7 @@ from logreg_gui.core.data.table import Table
 from logreg_gui.core.evaluation.result import Result
 from logreg_gui.core.evaluation.scoring import Scores, score_table
 from logreg_gui.core.evaluation.summary import Summary
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message
 from logreg_gui.core.solvers.presets import OPTIONS, resolve_options
 from logreg_gui.core.training.runner import fit_dataset
 from logreg_gui.files.exports.weights import export_model
@@ -172,7 +172,7 @@ def _choose(
     positive: object,
     negative: object,
     fill_missing: bool,
-) -> tuple[Table, Columns, tuple[str, ...]]:
+) -> tuple[Table, Columns, tuple[Message, ...]]:
     table, chosen = table_from(x), _names(features)
     if not isinstance(y, str):
         # The caller has already picked the columns, and expects a weight for each.

@@ -10,6 +10,7 @@ from logreg_gui.app.jobs import Jobs
 from logreg_gui.app.prepared import PreparedData
 from logreg_gui.core.data.edits import Edit
 from logreg_gui.core.document import Document, blank_document
+from logreg_gui.core.messages import Message
 
 
 class DocumentEditor(QObject):
@@ -29,7 +30,7 @@ class DocumentEditor(QObject):
         self.prepared = PreparedData(self.document)
         self.title = ""
         self.path: Path | None = None
-        self.notes: tuple[str, ...] = ()
+        self.notes: tuple[Message, ...] = ()
         """What the user should know about how the data was read."""
         self.appending = False
         """Whether the last change only added points."""
@@ -51,7 +52,7 @@ class DocumentEditor(QObject):
         prepared: PreparedData,
         title: str,
         path: Path | None = None,
-        notes: tuple[str, ...] = (),
+        notes: tuple[Message, ...] = (),
     ) -> None:
         self._jobs.cancel(self)
         self.undo_stack.clear()

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from logreg_gui.core import progress
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Kind, Message
 from logreg_gui.core.progress import Cancelled
 
 Value = TypeVar("Value")
@@ -20,7 +20,7 @@ Value = TypeVar("Value")
 class Job:
     work: Callable[[], Any]
     done: Callable[[Any], object]
-    failed: Callable[[InputError], object]
+    failed: Callable[[Message], object]
     label: str | None
     fraction: float | None = None
     cancelled: bool = False
@@ -42,12 +42,12 @@ class Job:
 class Jobs(QObject):
     """At most one job for each key. A cancelled job's result is never delivered."""
 
-    failed = Signal(str)
-    """Bad input in a job that has no handler of its own."""
     progressed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, failed: Callable[[Message], object]) -> None:
+        """`failed` hears of bad input in a job that has no handler of its own."""
         super().__init__()
+        self._failed = failed
         self._pool = ThreadPoolExecutor(4, "job", initializer=lower_priority)
         self._running: dict[Hashable, Job] = {}
         self._closed = False
@@ -71,7 +71,7 @@ class Jobs(QObject):
         work: Callable[[], Value],
         done: Callable[[Value], object],
         *,
-        failed: Callable[[InputError], object] | None = None,
+        failed: Callable[[Message], object] | None = None,
         inline: bool = False,
         queued: bool = False,
         label: str | None = None,
@@ -82,7 +82,7 @@ class Jobs(QObject):
         """
         if self._closed:
             return
-        job = Job(work, done, failed or (lambda error: self.failed.emit(str(error))), label)
+        job = Job(work, done, failed or self._failed, label)
         if queued and not inline and key in self._running:
             self._running[key].successor = job
             return
@@ -126,11 +126,12 @@ def _finish(job: Job, result: Callable[[], Any]) -> None:
     try:
         value = result()
     except InputError as error:
-        job.failed(error)
+        job.failed(error.message)
     except MemoryError:
-        job.failed(InputError("There is not enough free memory for that."))
+        job.failed(Message("There is not enough free memory for that.", Kind.ERROR))
     except Exception:
-        job.failed(InputError("An unexpected error got in the way."))  # or its owner would wait
+        # Its owner would otherwise wait for ever.
+        job.failed(Message("An unexpected error got in the way.", Kind.ERROR))
         raise
     else:
         job.done(value)

@@ -7,7 +7,7 @@ import numpy as np
 from logreg_gui.core.data.dataset import Coding, Dataset, Feature, Rows
 from logreg_gui.core.data.preparation import prepare
 from logreg_gui.core.document import Document
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message
 from logreg_gui.core.model.settings import ModelSettings
 from logreg_gui.core.problem.problem import Problem
 
@@ -18,12 +18,12 @@ class PreparedData:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.table = document.revision.table()
-        self.error: str | None = None
+        self.error: Message | None = None
         """Why the columns cannot be used as chosen. `data` is then empty."""
         try:
             self.data = prepare(self.table, document.columns, document.holdout)
         except InputError as error:
-            self.error, self.data = str(error), _no_rows(document)
+            self.error, self.data = error.message, _no_rows(document)
         self.has_both_classes = bool(0 < self.data.train.y.sum() < len(self.data.train))
         self._problems: dict[ModelSettings, Problem] = {}
         self._lock = Lock()

@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject
 from logreg_gui.app.analysis import Analysis
 from logreg_gui.app.editor import DocumentEditor
 from logreg_gui.app.jobs import Jobs
+from logreg_gui.app.notices import Notices
 from logreg_gui.app.training.plans import Planner
 from logreg_gui.app.training.timeline import Timeline
 from logreg_gui.app.training.trainer import Trainer
@@ -19,7 +20,7 @@ class Session(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.jobs = Jobs()
+        self.jobs = Jobs(lambda error: self.notices.post(error))
         self.editor = DocumentEditor(self.jobs)
         self.view_state = ViewState()
         self._rows = 0
@@ -29,6 +30,7 @@ class Session(QObject):
         self.timeline = Timeline(self.jobs)
         self.trainer = Trainer(self.jobs, self.editor, self.timeline)
         self.analysis = Analysis(self.jobs, self.timeline, self.trainer)
+        self.notices: Notices = Notices(self.editor, self.trainer, self.analysis)
         # After the trainer has dropped its runs, or the view would be fitted to their data.
         self.editor.loaded.connect(self._look_afresh)
         self.view_state.viewChanged.connect(self._follow_speed)

@@ -12,7 +12,7 @@ from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.data.preparation import Holdout, prepare
 from logreg_gui.core.data.roles import ChoiceNeeded, choose_columns
 from logreg_gui.core.evaluation.summary import Summary
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message, joined
 from logreg_gui.core.model.settings import SCHEDULES, STARTS, check_threshold
 from logreg_gui.core.problem.state import Status, describe_ending
 from logreg_gui.core.solvers.catalogue import SOLVERS
@@ -93,7 +93,7 @@ def run(arguments: Namespace) -> None:
     print(text)
 
 
-def _read_dataset(arguments: Namespace, seed: int) -> tuple[Dataset, tuple[str, ...]]:
+def _read_dataset(arguments: Namespace, seed: int) -> tuple[Dataset, tuple[Message, ...]]:
     holdout, options = Holdout(arguments.test_fraction, seed), reading_options(arguments)
     if arguments.test_sheet and not arguments.test:
         raise InputError("--test-sheet needs --test, to name the workbook.")
@@ -110,15 +110,15 @@ def _read_dataset(arguments: Namespace, seed: int) -> tuple[Dataset, tuple[str, 
         )
     except ChoiceNeeded as error:
         hint = "The options are --label, --positive, --negative, --features and --categorical."
-        raise InputError(f"{error} {hint}") from None
+        raise InputError(joined(error.message, Message(hint))) from None
     notes = reading.notes + column_notes
     if arguments.test:
         try:
             test = read_table(arguments.test, replace(options, sheet=arguments.test_sheet))
         except InputError as error:
-            raise InputError(f"Test file: {error}") from None
+            raise InputError("Test file: {error}", error=error) from None
         holdout = Holdout(table=test.table)
-        notes += tuple(f"Test file: {note}" for note in test.notes)
+        notes += tuple(Message("Test file: {note}", note.kind, note=note) for note in test.notes)
     return prepare(reading.table, columns, holdout), notes
 
 

@@ -2,9 +2,9 @@
 
 import unicodedata
 
-from logreg_gui.core.data.cells import counted
 from logreg_gui.core.evaluation.metrics import Confusion
 from logreg_gui.core.evaluation.summary import Summary
+from logreg_gui.core.messages import Message
 from logreg_gui.core.model.terms import INTERCEPT, definitions
 from logreg_gui.core.problem.state import describe_ending
 
@@ -13,7 +13,11 @@ def fit_report(summary: Summary) -> str:
     model, statistics = summary.result.model, summary.statistics
     coding = model.coding
     lines = [
-        f"{describe_ending(summary.status, summary.steps)}, on {counted(summary.rows, 'row')}.",
+        Message(
+            "{ending}, on {rows:# row|# rows}.",
+            ending=describe_ending(summary.status, summary.steps),
+            rows=summary.rows,
+        ),
         f"Label {coding.label}: class 1 is {summary.positive}; class 0 is {coding.class_name(0)}.",
         "",
         *_aligned(_weight_rows(summary)),

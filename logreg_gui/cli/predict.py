@@ -22,5 +22,5 @@ def run(arguments: Namespace) -> None:
         refuse_to_replace(arguments.model, arguments.output)
     model, target = load_model(arguments.model), arguments.output or sys.stdout.buffer
     with showing_progress("Scoring"):
-        notes = score_file(model, arguments.file, target, reading_options(arguments))
-    print_notes(*notes)
+        notes, outcome = score_file(model, arguments.file, target, reading_options(arguments))
+    print_notes(*notes, outcome)

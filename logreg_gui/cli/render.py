@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from logreg_gui.cli.terminal import print_notes, showing_progress
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message
 from logreg_gui.files.atomic import refuse_to_replace
 from logreg_gui.ui.export.request import (
     FORMATS,
@@ -100,15 +100,17 @@ def _request(arguments: Namespace, suffix: str) -> PictureRequest:
         if (value := getattr(arguments, name)) is not None and suffix in formats:
             options[name] = value
         elif value is not None:
-            print_notes(f"--{name} has no effect on a {suffix} file.")
+            text = "--{name} has no effect on a {suffix} file."
+            print_notes(Message(text, name=name, suffix=suffix))
     return PictureRequest(plots, caption=not arguments.no_caption, **options)
 
 
 def _show_runs(timeline: "Timeline", numbers: list[int]) -> None:
     kept = {run.number: run for run in timeline.runs}
     if missing := [number for number in numbers if number not in kept]:
-        listed = "; ".join(f"{number} ({run.name})" for number, run in kept.items()) or "none"
-        raise InputError(f"There is no run {missing[0]}. The project's runs are: {listed}.")
+        runs = "; ".join(f"{number} ({run.name})" for number, run in kept.items()) or "none"
+        text = "There is no run {number}. The project's runs are: {runs}."
+        raise InputError(text, number=missing[0], runs=runs)
     for number, run in kept.items():
         run.shown = number in numbers
     timeline.select(kept[numbers[0]], max(kept[number].last_step for number in numbers))
@@ -121,7 +123,8 @@ def _recorded_step(timeline: "Timeline", step: int | str) -> int:
     if isinstance(step, str):
         return last
     if not first <= step <= last:
-        raise InputError(f"The step must be from {first:,} to {last:,}, not {step:,}.")
+        text = "The step must be from {first:,} to {last:,}, not {step:,}."
+        raise InputError(text, first=first, last=last, step=step)
     return step
 
 

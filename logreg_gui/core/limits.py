@@ -11,14 +11,16 @@ MAX_DEGREE = 10
 
 def check_size(rows: int, terms: int) -> None:
     if rows > MAX_ROWS:
-        raise InputError(f"The data has {rows:,} rows; the limit is {MAX_ROWS:,} rows.")
+        text = "The data has {rows:,} rows; the limit is {limit:,} rows."
+        raise InputError(text, rows=rows, limit=MAX_ROWS)
     if terms > MAX_TERMS:
-        raise InputError(
-            f"The model would have {terms:,} terms; the limit is {MAX_TERMS:,} terms. "
-            "Use fewer features, fewer category levels or a lower degree."
+        text = (
+            "The model would have {terms:,} terms; the limit is {limit:,} terms. Use fewer "
+            "features, fewer category levels or a lower degree."
         )
+        raise InputError(text, terms=terms, limit=MAX_TERMS)
     if rows * terms > MAX_CELLS:
-        raise InputError(
-            f"{rows:,} rows of {terms:,} terms make {rows * terms:,} cells; "
-            f"the limit is {MAX_CELLS:,} cells."
+        text = (
+            "{rows:,} rows of {terms:,} terms make {cells:,} cells; the limit is {limit:,} cells."
         )
+        raise InputError(text, rows=rows, terms=terms, cells=rows * terms, limit=MAX_CELLS)

@@ -1,9 +1,107 @@
-"""The ways in which work ends early without being a bug."""
+"""What the program says to its user, as data: a kind, a template with values, and an action.
+
+Code decides by the kind, the values and the action, and never by the words. A template is a
+literal string of whole sentences, so that it can be translated. It has the fields of
+`str.format`, and these three formats of its own:
+
+    {rows:# row|# rows}    the wording for one and for any other number; # is the number
+    {names:and}            “a”, “b” and “c”, with at most ten named; also {names:or}
+    {names:list}           a, b, c
+"""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Any, NamedTuple, Self
+
+MOST_LISTED = 10
+
+
+class Kind(StrEnum):
+    NOTE = "note"
+    GUESS = "guess"
+    """How something unclear in a file was read."""
+    LEFT_OUT = "left_out"
+    """Columns that are not features."""
+    DROPPED = "dropped"
+    """Rows that are not used."""
+    FILLED = "filled"
+    WARNING = "warning"
+    ERROR = "error"
+
+
+class Action(StrEnum):
+    """What the user can do about a message. Each interface offers it in its own way."""
+
+    REVIEW_COLUMNS = "review_columns"
+    CHOOSE_ENCODING = "choose_encoding"
+    FILL_GAPS = "fill_gaps"
+    APPLY_FIX = "apply_fix"
+
+
+class Message(str):
+    """The finished text, with what it was made from. Scripts can treat it as any string."""
+
+    template: str
+    kind: Kind
+    action: Action | None
+    values: dict[str, Any]
+
+    def __new__(
+        cls, template: str, kind: Kind = Kind.NOTE, action: Action | None = None, /, **values: Any
+    ) -> Self:
+        fields = {name: _Field(value) for name, value in values.items()}
+        self = super().__new__(cls, template.format_map(fields) if values else template)
+        self.template, self.kind, self.action, self.values = template, kind, action, values
+        return self
+
+    @property
+    def is_fault(self) -> bool:
+        return self.kind in (Kind.WARNING, Kind.ERROR)
 
 
 class InputError(ValueError):
     """The user's input cannot be used. The message names the cause and is shown as it is."""
 
+    def __init__(self, text: str, action: Action | None = None, /, **values: Any) -> None:
+        """`text` is a template, or a finished `Message`."""
+        if isinstance(text, Message):
+            action, values, text = action or text.action, text.values, text.template
+        self.message = Message(text, Kind.ERROR, action, **values)
+        super().__init__(self.message)
+
 
 class Unreadable(InputError):
     """A file in another format or past a limit: no option for reading would help."""
+
+
+def joined(*messages: Message | None, separator: str = " ") -> Message:
+    """The sentences one after another, with the kind of the first and the first action."""
+    parts = {f"part{i}": message for i, message in enumerate(messages) if message}
+    kind = next((message.kind for message in parts.values()), Kind.NOTE)
+    action = next((message.action for message in parts.values() if message.action), None)
+    return Message(separator.join(f"{{{name}}}" for name in parts), kind, action, **parts)
+
+
+def value_of(message: Message, name: str) -> Any:
+    """One of its values, or else of the first sentence that was joined to make it."""
+    first = message.values.get("part0")
+    return message.values.get(name, first and value_of(first, name))
+
+
+def listed(shown: Sequence[str], total: int, joint: str = "and") -> str:
+    """The first items of a list of `total`, as "a, b and 7 more"."""
+    if total > len(shown):
+        shown = [*shown, Message("{count:,} more", count=total - len(shown))]
+    return f" {joint} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+class _Field(NamedTuple):
+    value: Any
+
+    def __format__(self, form: str) -> str:
+        value = self.value
+        if "|" in form:
+            return form.split("|")[int(value != 1)].replace("#", f"{value:,}")
+        if form in ("and", "or"):
+            return listed([f"“{text}”" for text in value[:MOST_LISTED]], len(value), form)
+        return ", ".join(value) if form == "list" else format(value, form)

@@ -24,15 +24,18 @@ def atomic_write(path: str | Path) -> Iterator[BinaryIO]:
             with _replacing(Path(os.path.realpath(path))) as file:
                 yield file
     except OSError as error:
-        cause = "Its folder does not exist" if error.errno == errno.ENOENT else error.strerror
-        raise InputError(f"Could not write “{path}”. {cause or error}.") from error
+        text = "Could not write “{path}”. {cause}."
+        if error.errno == errno.ENOENT:
+            text = "Could not write “{path}”. Its folder does not exist."
+        raise InputError(text, path=path, cause=error.strerror or error) from error
 
 
 def refuse_to_replace(source: str | Path, target: str | Path) -> None:
     """Guards an input against a slip in naming the output."""
     with suppress(OSError):
         if Path(source).samefile(target):
-            raise InputError(f"“{target}” is an input. Choose another name for the output.")
+            text = "“{target}” is an input. Choose another name for the output."
+            raise InputError(text, target=target)
 
 
 @contextmanager

@@ -46,7 +46,7 @@ def _read(kind: Any, value: Any, key: str) -> Any:
         return float(value)
     elif kind in (NoneType, bool, int, float, str) and type(value) is kind and _is_sound(value):
         return value
-    raise InputError(f"“{key}” has a value of the wrong kind.")
+    raise InputError("“{key}” has a value of the wrong kind.", key=key)
 
 
 def _read_fields(kind: Any, value: dict[str, Any]) -> Any:
@@ -55,7 +55,7 @@ def _read_fields(kind: Any, value: dict[str, Any]) -> Any:
         if field.name in value:
             found[field.name] = _read(hints[field.name], value[field.name], field.name)
         elif field.default is MISSING:
-            raise InputError(f"“{field.name}” is missing.")
+            raise InputError("“{name}” is missing.", name=field.name)
     return kind(**found)
 
 

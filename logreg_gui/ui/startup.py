@@ -19,9 +19,8 @@ def begin(window: MainWindow) -> None:
     """Call it just before `show`. Closing the window undoes all that it sets up."""
     context, saver = window.context, window.saver
     restore_layout(context)
-    reporter = ErrorReporter(window, context.train_page.banner.say)
+    reporter = ErrorReporter(window, context.say)
     reporter.presented.connect(saver.autosave.save_now)
-    saver.autosave.failed.connect(context.train_page.banner.say)
     saver.autosave.start()
 
     def offer_recovery() -> None:

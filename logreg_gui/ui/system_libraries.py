@@ -4,6 +4,8 @@ import ctypes
 import os
 import sys
 
+from logreg_gui.core.messages import Kind, Message
+
 _ALWAYS = {
     "libEGL.so.1": "libegl1",
     "libGL.so.1": "libgl1",
@@ -23,22 +25,22 @@ _ON_X11 = {
 }
 
 
-def missing_libraries() -> str | None:
+def missing_libraries() -> Message | None:
     """A message for the user, or None if the window can open."""
     if sys.platform != "linux":
         return None
     wayland = bool(os.environ.get("WAYLAND_DISPLAY"))
     on_x11 = os.environ.get("QT_QPA_PLATFORM", "wayland" if wayland else "xcb").startswith("xcb")
     if on_x11 and not os.environ.get("DISPLAY"):
-        return "There is no display to open a window on. `logreg fit` works without one."
+        return Message("There is no display to open a window on. `logreg fit` works without one.")
     needed = _ALWAYS | _ON_X11 if on_x11 else _ALWAYS
     missing = {library: package for library, package in needed.items() if not _loads(library)}
     if not missing:
         return None
-    return (
-        f"The window needs {', '.join(missing)}. On Debian or Ubuntu, run: "
-        f"sudo apt install {' '.join(missing.values())}"
+    text = (
+        "The window needs {libraries:list}. On Debian or Ubuntu, run: sudo apt install {packages}"
     )
+    return Message(text, Kind.ERROR, libraries=list(missing), packages=" ".join(missing.values()))
 
 
 def _loads(library: str) -> bool:

@@ -20,19 +20,16 @@ _PROJECTED_SIDEBAR_WIDTH = 200
 class TrainPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.banner = Banner(session)
         self.canvas_card = CanvasCard(session)
         self.canvas = self.canvas_card.canvas
         self.canvas.with_legend = False  # the cost curve beside it has one
-        settings = SettingsPanel(session)
-        settings.refused.connect(self.banner.say)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setWidget(settings)
+        scroller.setWidget(SettingsPanel(session))
         # Advice appears here, where it moves no plot under the pointer.
         self._sidebar = holder(
-            column(TrainButtons(session), (scroller, 1), self.banner, spacing=10)
+            column(TrainButtons(session), (scroller, 1), Banner(session), spacing=10)
         )
 
         self._cost, self._tabs = CostCard(session), Tabs(session)

@@ -41,7 +41,7 @@ def test_bad_input_and_lack_of_memory_become_messages(session, error, words):
         raise error
 
     messages = []
-    session.jobs.failed.connect(messages.append)
+    session.notices.changed.connect(lambda: messages.append(session.notices.current))
     session.jobs.start("key", fail, messages.clear)
     wait_until(lambda: messages)
     assert words in messages[0]

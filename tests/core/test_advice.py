@@ -35,7 +35,7 @@ def case(table, test_share=0.0, **options):
     if advice is None:
         return frame, None, None
     fixed = train(advice.fix.apply(document), frame.model if advice.fix.from_here else None)
-    return frame, advice.kind, fixed
+    return frame, advice.topic, fixed
 
 
 def accuracy(frame):
@@ -74,7 +74,7 @@ def test_a_stochastic_rate_that_is_far_too_high_is_named():
 
 def test_a_slow_solver_on_separable_points_is_offered_newton():
     frame, kind, fixed = case(generate(Recipe("blobs", noise=0.1)), steps=2)
-    assert (frame.status, kind, diagnose(fixed).kind) == ("separable", "stopped-short", "separable")
+    assert (frame.status, kind, diagnose(fixed).topic) == ("separable", "stopped-short", "separable")
 
 
 @pytest.mark.parametrize("extra", [lambda x: np.full(len(x), 3.0), lambda x: 2 * x[:, 0] - x[:, 1]])

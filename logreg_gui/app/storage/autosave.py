@@ -6,11 +6,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from logreg_gui.app.session import Session
 from logreg_gui.app.storage.saved_state import SavedState, Stamp
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Kind, Message, joined
 
 _SHORTEST_WAIT = 5.0
 _WAIT_PER_SECOND_OF_WORK = 60
@@ -41,9 +41,6 @@ class Slot:
 
 
 class Autosave(QObject):
-    failed = Signal(str)
-    """Once, until it has worked again."""
-
     def __init__(self, session: Session, state: SavedState, home: Path) -> None:
         super().__init__(session)
         self._session, self._state, self.home = session, state, home
@@ -79,7 +76,7 @@ class Autosave(QObject):
         try:
             self._slot = slot = self._slot or new_slot(self.home)
         except InputError as error:
-            self._fail(error)
+            self._fail(error.message)
             return
         project, began = snapshot(self._session), time.monotonic()
 
@@ -114,11 +111,12 @@ class Autosave(QObject):
             self._slot.delete()
         self._slot = self._written = None
 
-    def _fail(self, error: InputError) -> None:
+    def _fail(self, error: Message) -> None:
         if self._slot and not self._slot.exists:
             self._drop()  # its folder was removed, so the next try makes another
         if not self._failing:
-            self.failed.emit(f"Autosave is not working, so save your work yourself. {error}")
+            warning = Message("Autosave is not working, so save your work yourself.", Kind.WARNING)
+            self._session.notices.post(joined(warning, error))
         self._failing = True
 
 
@@ -130,7 +128,7 @@ def new_slot(home: Path) -> Slot:
         if slot.take():
             slot.file.parent.mkdir()
             return slot
-    raise InputError(f"Could not write in “{home}”.")
+    raise InputError("Could not write in “{home}”.", home=home)
 
 
 def newest_abandoned(home: Path) -> tuple[Slot, float] | None:

@@ -8,13 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from logreg_gui.app.prepared import PreparedData
-from logreg_gui.core.data.cells import quoted_list
 from logreg_gui.core.data.dataset import Coding, Feature
 from logreg_gui.core.data.encoding import classes_in, positions_in, require_columns
 from logreg_gui.core.data.roles import Columns
 from logreg_gui.core.data.table import Column, Table
 from logreg_gui.core.document import Document
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message
 from logreg_gui.core.model.model import Model
 from logreg_gui.core.model.settings import ModelSettings, SolverSettings
 from logreg_gui.core.model.terms import Basis
@@ -37,7 +36,7 @@ class Placed:
     """With the model's columns, settings and threshold."""
     model: Model
     """In the coding of that document's data."""
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
 
 
 def import_model(path: Path) -> Imported:
@@ -54,9 +53,9 @@ def place(imported: Imported, document: Document) -> Placed:
     model, settings, table = imported.model, imported.settings, document.revision.table()
     features = model.coding.features
     if not len(table):
-        names = quoted_list([feature.name for feature in features])
-        raise InputError(f"There is no data to show it on. Open a table that has {names} first.")
-    require_columns(table, [feature.name for feature in features], "The data")
+        text = "There is no data to show it on. Open a table that has {names:and} first."
+        raise InputError(text, names=[feature.name for feature in features])
+    require_columns(table, [feature.name for feature in features], "data")
     columns, notes = _columns(model.coding, table, document.columns)
     solver = document.solver
     if settings.l1 and not SOLVERS[solver.solver].supports_l1:
@@ -70,13 +69,15 @@ def place(imported: Imported, document: Document) -> Placed:
     check_trainable(prepared.data, settings)
     for own, theirs in zip(prepared.data.coding.features, features, strict=True):
         if own.fill != theirs.fill and np.isnan(table.column(own.name).values).any():
-            notes.append(f"Gaps in “{own.name}” are filled from this data, not from the model.")
+            text = "Gaps in “{name}” are filled from this data, not from the model."
+            notes.append(Message(text, name=own.name))
         if own.levels and theirs.levels and len(own.levels) < len(theirs.levels):
-            notes.append(f"Levels of “{own.name}” that this data lacks are left out.")
+            text = "Levels of “{name}” that this data lacks are left out."
+            notes.append(Message(text, name=own.name))
     return Placed(document, _recoded(model, prepared.data.coding), tuple(notes))
 
 
-def _columns(coding: Coding, table: Table, present: Columns) -> tuple[Columns, list[str]]:
+def _columns(coding: Coding, table: Table, present: Columns) -> tuple[Columns, list[Message]]:
     names = tuple(feature.name for feature in coding.features)
     # A text column is a category without being named as one.
     categorical = tuple(
@@ -90,14 +91,16 @@ def _columns(coding: Coding, table: Table, present: Columns) -> tuple[Columns, l
             label, positive, negative = coding.label, coding.positive, coding.negative
             return replace(columns, label=label, positive=positive, negative=negative), []
     if present.label in names:
-        raise InputError(
-            f"The model predicts “{coding.label}”, and the data has no such column with both of "
-            f"its classes. The data's label, “{present.label}”, is one of the model's features."
+        text = (
+            "The model predicts “{label}”, and the data has no such column with both of its "
+            "classes. The data's label, “{own}”, is one of the model's features."
         )
-    return columns, [
-        f"It predicts “{coding.label}” = {coding.class_name(1)}, and is judged here against "
-        f"“{present.label}” = {', '.join(present.positive)}."
-    ]
+        raise InputError(text, label=coding.label, own=present.label)
+    text = (
+        "It predicts “{label}” = {yes:list}, and is judged here against “{own}” = {own_yes:list}."
+    )
+    theirs = {"label": coding.label, "yes": coding.positive}
+    return columns, [Message(text, **theirs, own=present.label, own_yes=present.positive)]
 
 
 def _recoded(model: Model, coding: Coding) -> Model:
@@ -122,11 +125,12 @@ def _recoded(model: Model, coding: Coding) -> Model:
 
 def _level_positions(levels: tuple[str, ...], feature: Feature) -> list[int]:
     if feature.levels is None:
-        raise InputError(f"The model reads “{feature.name}” as numbers, but here it holds text.")
+        text = "The model reads “{name}” as numbers, but here it holds text."
+        raise InputError(text, name=feature.name)
     found = positions_in(Column("", np.arange(len(levels), dtype=float), levels), feature.levels)
     if unseen := [level for level, at in zip(levels, found, strict=True) if np.isnan(at)]:
-        raise InputError(
-            f"“{feature.name}” has {quoted_list(unseen)} here, which the model has not seen. "
-            f"It knows {quoted_list(feature.levels)}."
+        text = (
+            "“{name}” has {unseen:and} here, which the model has not seen. It knows {levels:and}."
         )
+        raise InputError(text, name=feature.name, unseen=unseen, levels=feature.levels)
     return [int(at) for at in found]

@@ -9,6 +9,7 @@ from logreg_gui.app.prepared import PreparedData
 from logreg_gui.core import progress
 from logreg_gui.core.data.cells import places
 from logreg_gui.core.data.column_traits import (
+    Reason,
     distinct,
     few_values,
     outcome_pair,
@@ -20,6 +21,7 @@ from logreg_gui.core.data.edits import Revision
 from logreg_gui.core.data.roles import ChoiceNeeded, Columns, choose_classes, choose_columns
 from logreg_gui.core.data.table import Column, Table
 from logreg_gui.core.document import Document
+from logreg_gui.core.messages import Message
 from logreg_gui.files.reading import Reading
 
 MOST_LABEL_VALUES = 1000
@@ -39,24 +41,24 @@ class ColumnFacts:
     positive: tuple[str, ...]
     negative: tuple[str, ...]
     """The classes to suggest, should this be the label."""
-    left_out: str | None
+    left_out: Reason | None
     """Why it is no feature by default."""
-    first_word: str | None
+    first_word: tuple[str, Message] | None
     """The first word among its numbers, and where that is."""
 
 
 @dataclass(frozen=True)
 class OpenedTable:
     prepared: PreparedData
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
 
 
 @dataclass(frozen=True)
 class ColumnQuestion:
-    text: str
+    text: Message
     draft: Document
     facts: dict[str, ColumnFacts]
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
 
 
 def choose_or_ask(reading: Reading) -> OpenedTable | ColumnQuestion:
@@ -65,12 +67,14 @@ def choose_or_ask(reading: Reading) -> OpenedTable | ColumnQuestion:
     try:
         columns, notes = choose_columns(table)
     except ChoiceNeeded as choice:
-        text, columns = str(choice), first_draft(table)
+        text, columns = choice.message, first_draft(table)
     else:
         prepared = PreparedData(Document(Revision(table), columns))
         if is_usable(prepared):
             return OpenedTable(prepared, (*reading.notes, *notes))
-        text = prepared.error or "Every row has a gap. Leave out a column, or fill the gaps."
+        text = prepared.error or Message(
+            "Every row has a gap. Leave out a column, or fill the gaps."
+        )
     return ColumnQuestion(text, Document(Revision(table), columns), survey(table), reading.notes)
 
 
@@ -119,7 +123,7 @@ def _facts(table: Table, column: Column) -> ColumnFacts:
         counts,
         *_suggested_classes(column, tuple(counts)),
         reason_left_out(column),
-        f"“{column.text(words[0])}” on {places(table, words)}" if len(words) else None,
+        (column.text(words[0]), places(table, words)) if len(words) else None,
     )
 
 

@@ -7,6 +7,7 @@ from logreg_gui.bundled import resource
 from logreg_gui.core.data.edits import Revision
 from logreg_gui.core.data.roles import Columns
 from logreg_gui.core.document import Document, points_document
+from logreg_gui.core.messages import Message
 from logreg_gui.files.reading import read_table
 
 
@@ -14,7 +15,7 @@ from logreg_gui.files.reading import read_table
 class Sample:
     title: str
     build: Callable[[], Document]
-    note: str
+    note: Message
 
 
 def _breast_cancer() -> Document:
@@ -28,13 +29,17 @@ SAMPLES = {
     "testset": Sample(
         "testSet.txt (generated)",
         lambda: points_document(read_table(resource("samples/testSet.txt")).table),
-        "These points were generated to look like the textbook's testSet.txt. "
-        "Open the book's own file to get the book's digits.",
+        Message(
+            "These points were generated to look like the textbook's testSet.txt. "
+            "Open the book's own file to get the book's digits."
+        ),
     ),
     "breast_cancer": Sample(
         "Breast cancer (Wisconsin)",
         _breast_cancer,
-        "Class 1 is malignant. Two of the 30 features are in use; the Data menu chooses others. "
-        "Data by Wolberg, Street and Mangasarian (UCI, CC BY 4.0).",
+        Message(
+            "Class 1 is malignant. Two of the 30 features are in use; the Data menu chooses "
+            "others. Data by Wolberg, Street and Mangasarian (UCI, CC BY 4.0)."
+        ),
     ),
 }

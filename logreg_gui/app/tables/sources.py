@@ -1,6 +1,5 @@
 """Where a table comes from, and what came of one try at reading it."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from logreg_gui.core.messages import InputError, Unreadable
+from logreg_gui.core.messages import InputError, Message, Unreadable, value_of
 from logreg_gui.files import reading
 from logreg_gui.files.reading import Reading, ReadOptions
 
@@ -60,15 +59,14 @@ class Attempt(Generic[Value]):
     """After an error, at most the rows above the fault."""
     value: Value | None = None
     """What the caller made of the reading."""
-    error: str = ""
+    error: Message | None = None
     unreadable: bool = False
     lines: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
 
     @property
     def faulty_line(self) -> int | None:
-        found = re.match(r"Line (\d+)", self.error)
-        return int(found[1]) if found else None
+        return value_of(self.error, "line") if self.error else None
 
     @property
     def hopeless(self) -> bool:
@@ -89,7 +87,7 @@ def attempt(
         result.reading = source.read(options, None if use else PREVIEW_ROWS)
         result.value = use(result.reading) if use else None
     except InputError as error:
-        result.error, result.unreadable = str(error), isinstance(error, Unreadable)
+        result.error, result.unreadable = error.message, isinstance(error, Unreadable)
         result.reading = result.reading or _first_rows(source, options)
     if show_plain or result.error or not (result.reading and result.reading.plain):
         # If these fail, so did the reading, and its message says why.

@@ -10,7 +10,7 @@ from logreg_gui.app.jobs import Jobs
 from logreg_gui.app.training.plans import Planner, RunPlan
 from logreg_gui.app.training.player import Player
 from logreg_gui.app.training.timeline import QUICK_WORK, Timeline
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import Message
 from logreg_gui.core.training.run import Run
 from logreg_gui.core.training.segment import Segment
 
@@ -35,7 +35,7 @@ class Launcher(QObject):
         self._player = player
         self.request: Request | None = None
         """The one being prepared."""
-        self.refusal: str | None = None
+        self.refusal: Message | None = None
         """Why the last request could not be met."""
 
     def launch(self, request: Request) -> None:
@@ -118,10 +118,10 @@ class Launcher(QObject):
             return False
         return run.segment.problem.standard.work * run.segment.problem.terms < QUICK_WORK
 
-    def _refuse(self, error: InputError) -> None:
+    def _refuse(self, error: Message) -> None:
         run = self._timeline.run
         self.abandon()
         if run and run.segment.problem.data is not self._editor.prepared.data:
             self._timeline.select(None, 0)
-        self.refusal = str(error)
+        self.refusal = error
         self.stateChanged.emit()

@@ -85,7 +85,7 @@ def rate_sweep(prepared: PreparedData, document: Document) -> list[RunPlan]:
     solver = build_solver(prepared.problem(document.model), document.solver)
     if solver.rate is None:
         title = SOLVERS[document.solver.solver].title
-        raise InputError(f"{title} has no rate to sweep. Choose a solver that has one.")
+        raise InputError("{title} has no rate to sweep. Choose a solver that has one.", title=title)
     settings = document.solver
     if settings.steps is None and settings.epochs is None:
         settings = replace(settings, steps=min(solver.default_steps, 1000))

@@ -13,6 +13,7 @@ from logreg_gui.app.training.plans import Planner
 from logreg_gui.app.training.player import Player
 from logreg_gui.app.training.timeline import Timeline
 from logreg_gui.core.arrays import Floats
+from logreg_gui.core.messages import Message
 from logreg_gui.core.model.model import Model
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.training.advice.advice import Fix
@@ -45,7 +46,7 @@ class Trainer(QObject):
         return request.play if request else self.player.moving and not self.player.goal
 
     @property
-    def refusal(self) -> str | None:
+    def refusal(self) -> Message | None:
         return self._launcher.refusal
 
     @property

@@ -2,12 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from logreg_gui.core.arrays import Ints
 from logreg_gui.core.data.table import Table, number_text
+from logreg_gui.core.messages import MOST_LISTED, Message, listed
 
-_MOST_LISTED = 10
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 _NUMBER_IN_ANY_LOCALE = re.compile(r"[+-][\d., ]*([eE][+-]?\d+)?%?", re.ASCII)
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -46,22 +46,9 @@ def unique_names(names: Iterable[str]) -> list[str]:
     return list(taken)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def quoted_list(texts: Sequence[str], joint: str = "and") -> str:
-    return _listed([f"“{text}”" for text in texts[:_MOST_LISTED]], len(texts), joint)
-
-
-def places(table: Table, rows: Ints) -> str:
+def places(table: Table, rows: Ints) -> Message:
     """Where the rows are: "lines 4 and 9" of their file, or "row 3" if they came from none."""
-    lines = table.lines[rows[:_MOST_LISTED]]
-    noun, numbers = ("line", lines) if lines.all() else ("row", rows[:_MOST_LISTED] + 1)
-    return f"{noun}{'' if len(rows) == 1 else 's'} {_listed(list(map(str, numbers)), len(rows))}"
-
-
-def _listed(shown: list[str], total: int, joint: str = "and") -> str:
-    if total > len(shown):
-        shown = [*shown, f"{total - len(shown):,} more"]
-    return f" {joint} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    lines, count = table.lines[rows[:MOST_LISTED]], len(rows)
+    numbers = listed(list(map(str, lines if lines.all() else rows[:MOST_LISTED] + 1)), count)
+    text = "{count:line|lines} {numbers}" if lines.all() else "{count:row|rows} {numbers}"
+    return Message(text, count=count, numbers=numbers)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.messages import Message
 
 
 @dataclass(frozen=True)
@@ -63,5 +64,5 @@ class Dataset:
     coding: Coding
     train: Rows
     test: Rows | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     """Sentences for the user about rows that were dropped or filled."""

@@ -78,7 +78,8 @@ def cell_number(column: Column, text: str) -> float:
             return number
     except ValueError:
         pass
-    raise InputError(f"“{column.name}” holds numbers, and “{text}” is not one.")
+    wording = "“{name}” holds numbers, and “{text}” is not one."
+    raise InputError(wording, name=column.name, text=text)
 
 
 class Revision:

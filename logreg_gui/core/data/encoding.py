@@ -2,17 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats, Ints, Mask
-from logreg_gui.core.data.cells import canonical, parse_number, quoted_list
+from logreg_gui.core.data.cells import canonical, parse_number
 from logreg_gui.core.data.dataset import Coding, Feature
 from logreg_gui.core.data.table import Column, Table, number_text
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import Action, InputError, Kind, Message, joined
 
 _ROWS_AT_ONCE = 4096
+_LACKS = {
+    "table": "The table lacks {absent:and}, which the model needs.",
+    "test": "The test table lacks {absent:and}, which the model needs.",
+    "data": "The data lacks {absent:and}, which the model needs.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,23 +31,17 @@ class FeatureCells:
     """Numbers, or positions in the feature's levels, with gaps filled if the feature fills."""
     usable: Mask
 
-    def problem(self, row: int) -> str:
+    def problem(self, row: int) -> Message:
         """Why the cell is not usable."""
-        name, text = self.feature.name, self.column.text(row)
-        if not text:
-            return f"{name} is missing"
-        if self.feature.levels is None:
-            return f"{name} is “{text}”, which is not a finite number"
-        return f"{name} is “{text}”, which the model has not seen"
+        return _cell_problem(self.feature.name, self.column.text(row), self.feature.levels is None)
 
 
-def require_columns(table: Table, names: Sequence[str], subject: str) -> None:
+def require_columns(table: Table, names: Sequence[str], role: str = "table") -> None:
+    """`role` is a key of `_LACKS`, and says which table it is."""
     present = set(table.names)
     if absent := [name for name in names if name not in present]:
-        raise InputError(
-            f"{subject} lacks {quoted_list(absent)}, which the model needs. "
-            f"Its columns are {quoted_list(table.names)}."
-        )
+        lacks = Message(_LACKS[role], absent=absent)
+        raise InputError(joined(lacks, Message("Its columns are {names:and}.", names=table.names)))
 
 
 def read_cells(feature: Feature, column: Column) -> FeatureCells:
@@ -118,3 +118,12 @@ def _exact_number(text: str) -> float:
     """The number whose text this is, so that the level "01" does not claim the cell 1."""
     number = parse_number(text)
     return number if number_text(number) == text else np.nan
+
+
+@lru_cache(maxsize=256)  # a long table may have the same gap in a million rows
+def _cell_problem(name: str, text: str, is_number: bool) -> Message:
+    if not text:
+        return Message("{name} is missing", Kind.NOTE, Action.FILL_GAPS, name=name)
+    if is_number:
+        return Message("{name} is “{text}”, which is not a finite number", name=name, text=text)
+    return Message("{name} is “{text}”, which the model has not seen", name=name, text=text)

@@ -54,7 +54,8 @@ def with_label(table: Table, y: Any, name: str | None = None) -> Table:
     name = unique_names([*table.names, name or label_name(y)])[-1]
     label = column_from(name, y)
     if len(label.values) != len(table):
-        raise InputError(f"X has {len(table):,} rows, but y has {len(label.values):,}.")
+        text = "X has {rows:,} rows, but y has {labels:,}."
+        raise InputError(text, rows=len(table), labels=len(label.values))
     return Table((*table.columns, label), table.lines, table.has_header)
 
 
@@ -62,19 +63,22 @@ def column_from(name: str, values: Any) -> Column:
     """Numbers if every cell is one, otherwise text, as in a file."""
     cells = np.atleast_1d(_array(values))
     if cells.shape[1:] not in ((), (1,)):
-        raise InputError(f"“{name}” must be one column, but its shape is {cells.shape}.")
+        wording = "“{name}” must be one column, but its shape is {shape}."
+        raise InputError(wording, name=name, shape=cells.shape)
     cells = cells.reshape(-1)
     if cells.dtype.kind in NUMBER_KINDS:
         return Column(name, cells.astype(float, copy=False))
     if cells.dtype.kind not in "OUT":
-        raise InputError(f"“{name}” holds {cells.dtype}. Convert it to real numbers or text.")
+        wording = "“{name}” holds {dtype}. Convert it to real numbers or text."
+        raise InputError(wording, name=name, dtype=cells.dtype)
     seen: dict[object, int] = {}
     try:
         codes = np.array([seen.setdefault(cell, len(seen)) for cell in cells.tolist()], dtype=int)
     except TypeError:
         raise InputError(
-            f"“{name}” has a cell that is neither a number nor text. "
-            "Are all the rows of the same length?"
+            "“{name}” has a cell that is neither a number nor text. Are all the rows of the same "
+            "length?",
+            name=name,
         ) from None
     texts = [cell_text(cell) for cell in seen]
     numbers = [parse_number(text) for text in texts]
@@ -105,7 +109,8 @@ def _matrix(x: Any, names: Sequence[str] | None) -> NDArray[Any]:
     if cells.ndim != 2:
         raise InputError("X must be rows × features: a dense array, a list or a data frame.")
     if names and cells.shape[1] != len(names):
-        raise InputError(f"X must have {len(names)} columns, not {cells.shape[1]}.")
+        text = "X must have {wanted} columns, not {given}."
+        raise InputError(text, wanted=len(names), given=cells.shape[1])
     return cells
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints, Mask
-from logreg_gui.core.data.cells import counted, places, quoted_list
+from logreg_gui.core.data.cells import places
 from logreg_gui.core.data.column_traits import distinct, value_texts
 from logreg_gui.core.data.dataset import Coding, Dataset, Feature, Rows
 from logreg_gui.core.data.encoding import (
@@ -19,7 +19,7 @@ from logreg_gui.core.data.encoding import (
 from logreg_gui.core.data.roles import Columns, check_numbers
 from logreg_gui.core.data.table import Column, Table
 from logreg_gui.core.limits import check_size
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import Action, InputError, Kind, Message, joined
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,22 @@ class Holdout:
 
     def __post_init__(self) -> None:
         if not 0 <= self.fraction < 1:
-            raise InputError(f"The test fraction must be from 0 to below 1, not {self.fraction}.")
+            text = "The test fraction must be from 0 to below 1, not {fraction}."
+            raise InputError(text, fraction=self.fraction)
         if self.seed < 0:
-            raise InputError(f"The seed must be 0 or more, not {self.seed}.")
+            raise InputError("The seed must be 0 or more, not {seed}.", seed=self.seed)
 
 
 _NO_HOLDOUT = Holdout()
+_UNLABELLED = (
+    "Dropped {rows:# row|# rows} with no value for the label “{label}” ({places}).",
+    "Dropped {rows:# row|# rows} whose “{label}” is neither positive nor negative ({places}).",
+)
+_UNLABELLED_TEST = (
+    "Dropped {rows:# test row|# test rows} with no value for the label “{label}” ({places}).",
+    "Dropped {rows:# test row|# test rows} whose “{label}” is neither positive nor negative "
+    "({places}).",
+)
 
 
 def prepare(table: Table, columns: Columns, holdout: Holdout = _NO_HOLDOUT) -> Dataset:
@@ -47,7 +57,7 @@ def prepare(table: Table, columns: Columns, holdout: Holdout = _NO_HOLDOUT) -> D
     for column in used:
         if column.name not in columns.categorical:
             check_numbers(table, column)
-    y, usable, notes = _labelled_rows(table, columns, "row")
+    y, usable, notes = _labelled_rows(table, columns, _UNLABELLED)
     usable = _handle_gaps(table, used, usable, columns.fill_missing, notes)
     held = _split(y, usable, holdout)
     training = np.flatnonzero(usable & ~held)
@@ -65,26 +75,26 @@ def prepare(table: Table, columns: Columns, holdout: Holdout = _NO_HOLDOUT) -> D
     elif held.any():
         test = _test_rows(table, coding, cells, y, held, notes)
     elif holdout.fraction and len(train):
-        notes.append("There are too few rows to hold any back for testing.")
+        notes.append(Message("There are too few rows to hold any back for testing."))
     return Dataset(coding, train, test, tuple(notes))
 
 
-def _labelled_rows(table: Table, columns: Columns, noun: str) -> tuple[Floats, Mask, list[str]]:
+def _labelled_rows(
+    table: Table, columns: Columns, wording: tuple[str, str]
+) -> tuple[Floats, Mask, list[Message]]:
     label = table.column(columns.label)
     y = classes_in(label, columns.positive, columns.negative)
     usable = ~np.isnan(y)
     if usable.all():
         return y, usable, []
     gaps = np.isnan(label.values)
-    causes = (
-        (gaps, f"with no value for the label “{label.name}”"),
-        (~usable & ~gaps, f"whose “{label.name}” is neither positive nor negative"),
-    )
-    return y, usable, [_dropped(table, rows, noun, why) for rows, why in causes if rows.any()]
+    causes = zip(wording, (gaps, ~usable & ~gaps), strict=True)
+    notes = [_dropped(text, table, rows, label=label.name) for text, rows in causes if rows.any()]
+    return y, usable, notes
 
 
 def _handle_gaps(
-    table: Table, used: Sequence[Column], usable: Mask, fill: bool, notes: list[str]
+    table: Table, used: Sequence[Column], usable: Mask, fill: bool, notes: list[Message]
 ) -> Mask:
     gaps, names = np.zeros(len(table), dtype=bool), []
     for column in used:
@@ -93,12 +103,15 @@ def _handle_gaps(
             gaps |= missing
             names.append(column.name)
     if names and fill:
-        notes.append(
-            f"Filled the gaps in {quoted_list(names)} with the training median or commonest "
-            f"value, in {counted(int(gaps.sum()), 'row')} ({places(table, np.flatnonzero(gaps))})."
+        text = (
+            "Filled the gaps in {names:and} with the training median or commonest value, "
+            "in {rows:# row|# rows} ({places})."
         )
+        rows, where = int(gaps.sum()), places(table, np.flatnonzero(gaps))
+        notes.append(Message(text, Kind.FILLED, names=names, rows=rows, places=where))
     elif names:
-        notes.append(_dropped(table, gaps, "row", f"with a gap in {quoted_list(names, 'or')}"))
+        text = "Dropped {rows:# row|# rows} with a gap in {names:or} ({places})."
+        notes.append(_dropped(text, table, gaps, names=names))
     return usable if fill else usable & ~gaps
 
 
@@ -128,7 +141,8 @@ def _learn_feature(column: Column, training: Ints, columns: Columns) -> Feature:
     try:
         check_size(len(training), len(kinds) - 1)
     except InputError as error:
-        raise InputError(f"The category “{column.name}” has too many levels. {error}") from None
+        text = "The category “{name}” has too many levels. {error}"
+        raise InputError(text, name=column.name, error=error) from None
     levels = value_texts(column, kinds)
     if not (columns.fill_missing and levels):
         return Feature(column.name, levels)
@@ -140,23 +154,25 @@ def _refuse_unusable(table: Table, cells: Sequence[FeatureCells], training: Ints
     """What is left by now is an infinite number, or a column with nothing to fill from."""
     for one in cells:
         if not one.usable.all() and len(rows := training[~one.usable[training]]):
-            raise InputError(f"On {places(table, rows[:1])}, {one.problem(rows[0])}.")
+            text = "On {places}, {why}."
+            raise InputError(text, places=places(table, rows[:1]), why=one.problem(rows[0]))
 
 
 def _separate_test_rows(
-    table: Table, columns: Columns, coding: Coding, notes: list[str]
+    table: Table, columns: Columns, coding: Coding, notes: list[Message]
 ) -> Rows | None:
-    require_columns(table, columns.features, "The test table")
+    require_columns(table, columns.features, "test")
     if columns.label not in table.names:
         raise InputError(
-            f"The test table lacks the label “{columns.label}”, so it cannot test the model. "
-            "To get predictions for its rows, score it instead."
+            "The test table lacks the label “{label}”, so it cannot test the model. To get "
+            "predictions for its rows, score it instead.",
+            label=columns.label,
         )
     check_size(len(table), len(coding.input_names))
-    y, labelled, label_notes = _labelled_rows(table, columns, "test row")
+    y, labelled, label_notes = _labelled_rows(table, columns, _UNLABELLED_TEST)
     notes += label_notes
     if not labelled.any():
-        raise InputError(" ".join(["No row of the test table has a class.", *label_notes]))
+        raise InputError(joined(Message("No row of the test table has a class."), *label_notes))
     cells = [read_cells(feature, table.column(feature.name)) for feature in coding.features]
     return _test_rows(table, coding, cells, y, labelled, notes)
 
@@ -167,18 +183,18 @@ def _test_rows(
     cells: Sequence[FeatureCells],
     y: Floats,
     rows: Mask,
-    notes: list[str],
+    notes: list[Message],
 ) -> Rows | None:
     for one in cells:
         if (unusable := rows & ~one.usable).any():
-            example = "" if unusable.sum() == 1 else "for example "
-            why = f"where {example}{one.problem(int(unusable.argmax()))}"
-            notes.append(_dropped(table, unusable, "test row", why))
+            text = "Dropped {rows:# test row where|# test rows where for example} {why} ({places})."
+            notes.append(_dropped(text, table, unusable, why=one.problem(int(unusable.argmax()))))
             rows = rows & one.usable
     source = np.flatnonzero(rows)
     return Rows(encode(coding, cells, source), y[source], source) if len(source) else None
 
 
-def _dropped(table: Table, dropped: Mask, noun: str, why: str) -> str:
+def _dropped(text: str, table: Table, dropped: Mask, **values: object) -> Message:
     rows = np.flatnonzero(dropped)
-    return f"Dropped {counted(len(rows), noun)} {why} ({places(table, rows)})."
+    values |= {"rows": len(rows), "places": places(table, rows)}
+    return Message(text, Kind.DROPPED, Action.REVIEW_COLUMNS, **values)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from logreg_gui.core.data.cells import canonical, counted, places, quoted_list
+from logreg_gui.core.data.cells import canonical, places
 from logreg_gui.core.data.column_traits import (
     FEW_ROWS,
+    Reason,
     few_values,
     has_id_name,
     label_values,
@@ -14,10 +15,15 @@ from logreg_gui.core.data.column_traits import (
     words_among_numbers,
 )
 from logreg_gui.core.data.table import Column, Table
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message, joined
 
 _MOST_SPELLINGS = 6
 """Of an outcome's two values: "yes", "Yes", "YES" and the same for no."""
+_KEPT = {
+    "constant": "Kept “{name}” as a coordinate, although it has the same value in every row.",
+    "id": "Kept “{name}” as a coordinate, although it looks like an id.",
+    "row numbers": "Kept “{name}” as a coordinate, although it numbers the rows.",
+}
 
 
 class ChoiceNeeded(InputError):
@@ -45,7 +51,7 @@ def choose_columns(
     negative: Sequence[str] | None = None,
     categorical: Sequence[str] = (),
     fill_missing: bool = False,
-) -> tuple[Columns, tuple[str, ...]]:
+) -> tuple[Columns, tuple[Message, ...]]:
     """Fills in whatever is not given. The notes tell the user which columns were left out."""
     for name in (*(features or ()), *categorical):
         table.column(name)
@@ -55,13 +61,14 @@ def choose_columns(
         label = _find_label(table, features or (), [*(positive or ()), *(negative or ())]).name
     outcome = table.column(label)
     positive, negative = choose_classes(outcome, positive, negative)
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     if features is None:
         features, notes = _default_features(table, outcome, categorical)
     if outcome.name in features:
-        raise InputError(f"“{outcome.name}” is the label, so it cannot also be a feature.")
+        text = "“{name}” is the label, so it cannot also be a feature."
+        raise InputError(text, name=outcome.name)
     if not features:
-        raise ChoiceNeeded(" ".join(["No column is a feature: choose at least one.", *notes]))
+        raise ChoiceNeeded(joined(Message("No column is a feature: choose at least one."), *notes))
     features = tuple(dict.fromkeys(features))
     for name in features:
         if name not in categorical:
@@ -71,14 +78,17 @@ def choose_columns(
 
 
 def check_numbers(table: Table, column: Column) -> None:
-    """Refuses a column of numbers that a stray word would turn into categories."""
+    """Refuses a column of numbers that a few words would turn into categories."""
     if len(rows := words_among_numbers(column)):
-        others = f" There are more words on {places(table, rows[1:])}." if len(rows) > 1 else ""
-        raise ChoiceNeeded(
-            f"Column “{column.name}” holds numbers, but {places(table, rows[:1])} has "
-            f"“{column.text(rows[0])}”.{others} "
-            "Correct that, leave the column out, or mark it as categorical."
-        )
+        found = {
+            "name": column.name,
+            "place": places(table, rows[:1]),
+            "word": column.text(rows[0]),
+        }
+        first = Message("Column “{name}” holds numbers, but {place} has “{word}”.", **found)
+        more = Message("There are more words on {places}.", places=places(table, rows[1:]))
+        advice = Message("Correct that, leave the column out, or mark it as categorical.")
+        raise ChoiceNeeded(joined(first, more if len(rows) > 1 else None, advice))
 
 
 def choose_classes(
@@ -90,7 +100,7 @@ def choose_classes(
     values = label_values(label)
     yes, no = (_find_values(label, values, given or ()) for given in (positive, negative))
     if both := [value for value in yes if value in no]:
-        raise InputError(f"{quoted_list(both)} cannot be both positive and negative.")
+        raise InputError("{both:and} cannot be both positive and negative.", both=both)
     chosen = {*yes, *no}
     rest = tuple(value for value in values if value not in chosen)
     return yes or rest, no or rest
@@ -109,23 +119,25 @@ def _find_label(table: Table, features: Sequence[str], classes: Sequence[str]) -
     if len(outcomes) == 1:
         return outcomes[0]
     if outcomes:
-        names = quoted_list([column.name for column in outcomes])
-        raise ChoiceNeeded(f"Choose the label column: it could be any of {names}.")
+        names = [column.name for column in outcomes]
+        raise ChoiceNeeded("Choose the label column: it could be any of {names:and}.", names=names)
     values = label_values(last)
     # To name values of the last column as classes is to choose it.
     if classes and last.name not in features and set(map(canonical, classes)) <= set(values):
         return last
-    examples = f" ({quoted_list(values)})" if 0 < len(values) <= _MOST_SPELLINGS else ""
-    state = (
-        "is a feature"
-        if last.name in features
-        else f"has {counted(len(values), 'value')}{examples}"
-    )
-    raise ChoiceNeeded(
-        f"Choose the label column: the last one, “{last.name}”, {state}, "
-        "and no other reads as an outcome (0/1, ±1, yes/no, true/false). "
-        f"The columns are {quoted_list(table.names)}."
-    )
+    if last.name in features:
+        text = (
+            "Choose the label column: the last one, “{name}”, is a feature, and no other reads as "
+            "an outcome (0/1, ±1, yes/no, true/false). The columns are {columns:and}."
+        )
+    else:
+        text = (
+            "Choose the label column: the last one, “{name}”, has {count:# value|# values}{few}, "
+            "and no other reads as an outcome (0/1, ±1, yes/no, true/false). "
+            "The columns are {columns:and}."
+        )
+    few = Message(" ({values:and})", values=values) if 0 < len(values) <= _MOST_SPELLINGS else ""
+    raise ChoiceNeeded(text, name=last.name, count=len(values), few=few, columns=table.names)
 
 
 def _is_outcome(column: Column) -> bool:
@@ -145,31 +157,30 @@ def _default_classes(label: Column) -> tuple[tuple[str, ...], tuple[str, ...]]:
     if values is not None and len(values) <= 2:
         return values[-1:], values[:-1]
     values = label_values(label)
-    raise ChoiceNeeded(
-        f"The label “{label.name}” has {len(values):,} values: {quoted_list(values)}. "
-        "Choose which are positive and which are negative."
+    text = (
+        "The label “{name}” has {count:,} values: {values:and}. Choose which are positive and "
+        "which are negative."
     )
+    raise ChoiceNeeded(text, name=label.name, count=len(values), values=values)
 
 
 def _find_values(label: Column, values: tuple[str, ...], given: Sequence[str]) -> tuple[str, ...]:
     found = tuple(dict.fromkeys(text if text in values else canonical(text) for text in given))
     # With fewer than two values, a class may be named before it has any rows.
     if len(values) >= 2 and (unknown := [text for text in found if text not in values]):
-        raise InputError(
-            f"The label “{label.name}” is never “{unknown[0]}”. "
-            f"Its values are {quoted_list(values)}."
-        )
+        wording = "The label “{name}” is never “{value}”. Its values are {values:and}."
+        raise InputError(wording, name=label.name, value=unknown[0], values=values)
     return found
 
 
 def _default_features(
     table: Table, label: Column, categorical: Sequence[str]
-) -> tuple[tuple[str, ...], tuple[str, ...]]:
+) -> tuple[tuple[str, ...], tuple[Message, ...]]:
     others = [column for column in table.columns if column is not label]
     # Points placed by hand may well be in line or evenly spaced, and the canvas needs both axes.
     on_canvas = len(others) <= 2 and all(column.levels is None for column in others)
     features, notes = [], []
-    left_out: dict[str, list[str]] = {}
+    left_out: dict[Reason, list[str]] = {}
     for column in others:
         reason = None if column.name in categorical else reason_left_out(column)
         if reason and not (on_canvas and _is_coordinate(table, column, len(others))):
@@ -177,10 +188,8 @@ def _default_features(
             continue
         features.append(column.name)
         if reason and len(table) >= FEW_ROWS:
-            notes.append(f"Kept “{column.name}” as a coordinate, although {reason}.")
-    for reason, names in left_out.items():
-        why = reason if len(names) == 1 else reason.replace("it ", "each ", 1)
-        notes.append(f"Left out {quoted_list(names)}: {why}.")
+            notes.append(Message(_KEPT[reason.kind], name=column.name))
+    notes += [reason.note(names) for reason, names in left_out.items()]
     return tuple(features), tuple(notes)
 
 

@@ -41,7 +41,8 @@ class Table:
         for column in self.columns:
             if column.name == name:
                 return column
-        raise InputError(f"There is no column “{name}”. The columns are: {', '.join(self.names)}.")
+        text = "There is no column “{name}”. The columns are: {names:list}."
+        raise InputError(text, name=name, names=self.names)
 
 
 def number_text(value: float) -> str:

@@ -8,9 +8,11 @@ import numpy as np
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.encoding import FeatureCells, encode, read_cells, require_columns
 from logreg_gui.core.data.table import Column, Table
+from logreg_gui.core.messages import Message, joined
 from logreg_gui.core.model.model import Model, sigmoid
 
 _CELLS_AT_ONCE = 1 << 22
+_TOO_LARGE = Message("the values are too large for the model's terms")
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +21,7 @@ class Scores:
     """Of the positive class; NaN for a row that cannot be scored."""
     classes: Floats
     """1 or 0; NaN likewise."""
-    reasons: dict[int, str]
+    reasons: dict[int, Message]
     """Why each such row cannot be scored, by its position in the table."""
 
 
@@ -31,12 +33,12 @@ class RowScore:
     label: int | None = None
     prediction: str | None = None
     """The class by its name."""
-    reason: str | None = None
+    reason: Message | None = None
 
 
 def score_table(model: Model, table: Table) -> Scores:
     coding = model.coding
-    require_columns(table, [feature.name for feature in coding.features], "The table")
+    require_columns(table, [feature.name for feature in coding.features])
     cells = [read_cells(feature, table.column(feature.name)) for feature in coding.features]
     usable = np.ones(len(table), dtype=bool)
     for one in cells:
@@ -64,6 +66,8 @@ def score_row(model: Model, texts: Mapping[str, str]) -> RowScore:
     return RowScore(float(scores.probabilities[0]), label, model.coding.class_name(label))
 
 
-def _reason(cells: Sequence[FeatureCells], row: int) -> str:
+def _reason(cells: Sequence[FeatureCells], row: int) -> Message:
     problems = [one.problem(row) for one in cells if not one.usable[row]]
-    return "; ".join(problems) or "the values are too large for the model's terms"
+    if len(problems) == 1:
+        return problems[0]
+    return joined(*problems, separator="; ") or _TOO_LARGE

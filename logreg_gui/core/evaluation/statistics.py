@@ -8,10 +8,10 @@ import numpy as np
 
 from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.data.cells import quoted_list, spreadsheet_text
+from logreg_gui.core.data.cells import spreadsheet_text
 from logreg_gui.core.data.table import number_text
 from logreg_gui.core.evaluation.result import Result
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message
 from logreg_gui.core.model.model import Model, log_losses
 from logreg_gui.core.model.terms import INTERCEPT, Basis, term_names
 from logreg_gui.core.problem.state import Status
@@ -36,10 +36,13 @@ _NEGLIGIBLE = 1e-9
 """A direction with this share of the largest singular value is not determined by the data."""
 
 _WHY_NOT = {
-    Status.SEPARABLE: "the classes are separable, so no finite weights are best",
-    Status.DIVERGED: "this run diverged",
-    Status.STEP_LIMIT: "this run reached its step limit before it converged",
-    Status.STOPPED: "these weights are from before the run converged",
+    Status.SEPARABLE: "Standard errors hold only at the best weights, and the classes are "
+    "separable, so no finite weights are best.",
+    Status.DIVERGED: "Standard errors hold only at the best weights, and this run diverged.",
+    Status.STEP_LIMIT: "Standard errors hold only at the best weights, and this run reached its "
+    "step limit before it converged.",
+    Status.STOPPED: "Standard errors hold only at the best weights, and these weights are from "
+    "before the run converged.",
 }
 
 
@@ -71,7 +74,7 @@ class CoefficientTable:
     deviance: float
     null_deviance: float
     aic: float
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
 
 
 def coefficient_table(result: Result) -> CoefficientTable:
@@ -81,9 +84,7 @@ def coefficient_table(result: Result) -> CoefficientTable:
             "Standard errors hold only without a penalty, because it pulls the weights towards 0."
         )
     if result.status is not Status.CONVERGED:
-        raise NotAtOptimum(
-            f"Standard errors hold only at the best weights, and {_WHY_NOT[result.status]}."
-        )
+        raise NotAtOptimum(_WHY_NOT[result.status])
     model, train = result.model, result.data.train
     z = model.scores(train.x)
     errors, rank = _standard_errors(model, train.x, z)
@@ -92,10 +93,11 @@ def coefficient_table(result: Result) -> CoefficientTable:
     coefficients = tuple(map(_coefficient, names, estimates, errors.tolist()))
     notes = []
     if unknown := [c.name for c in coefficients if c.standard_error is None]:
-        notes.append(
-            f"The data does not determine {quoted_list(unknown)}: "
-            "a term is constant, or can be computed from other terms."
+        text = (
+            "The data does not determine {unknown:and}: a term is constant, or can be computed "
+            "from other terms."
         )
+        notes.append(Message(text, unknown=unknown))
     deviance = 2 * float(log_losses(z, train.y).sum())
     rows, positives = len(train), int(train.y.sum())
     null_deviance = -2 * sum(n * math.log(n / rows) for n in (positives, rows - positives) if n)

@@ -9,13 +9,14 @@ from logreg_gui.core.data.dataset import Rows
 from logreg_gui.core.evaluation.metrics import Confusion, confusion
 from logreg_gui.core.evaluation.result import Result
 from logreg_gui.core.evaluation.statistics import CoefficientTable, NotAtOptimum, coefficient_table
+from logreg_gui.core.messages import Message
 from logreg_gui.core.model.model import named_weights
 from logreg_gui.core.model.terms import standardisation, term_names
 from logreg_gui.core.problem.state import Status
 
 
 class Summary:
-    def __init__(self, result: Result, notes: tuple[str, ...] = ()) -> None:
+    def __init__(self, result: Result, notes: tuple[Message, ...] = ()) -> None:
         self.result = result
         self.status: Status = result.status
         self.steps: int = result.steps

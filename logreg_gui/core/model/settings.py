@@ -25,7 +25,8 @@ class ModelSettings:
         _check_switch("scale", self.scale)
         for name, strength in (("L2", self.l2), ("L1", self.l1)):
             if not (_is_number(strength) and 0 <= strength < math.inf):
-                raise InputError(f"The {name} penalty must be 0 or more, not {strength}.")
+                text = "The {name} penalty must be 0 or more, not {strength}."
+                raise InputError(text, name=name, strength=strength)
 
     @property
     def penalised(self) -> bool:
@@ -54,7 +55,7 @@ class SolverSettings:
 
     def __post_init__(self) -> None:
         if self.rate is not None and not (_is_number(self.rate) and 0 < self.rate < math.inf):
-            raise InputError(f"The rate must be a number above 0, not {self.rate}.")
+            raise InputError("The rate must be a number above 0, not {rate}.", rate=self.rate)
         if self.steps is not None:
             _check_whole("step limit", self.steps, 0, MAX_STEPS)
         if self.epochs is not None:
@@ -64,18 +65,20 @@ class SolverSettings:
         _check_whole("seed", self.seed, 0, 2**32 - 1)
         _check_whole("batch size", self.batch_size, 1, MAX_STEPS)
         if not (_is_number(self.momentum) and 0 <= self.momentum < 1):
-            raise InputError(f"The momentum must be from 0 to below 1, not {self.momentum}.")
+            text = "The momentum must be from 0 to below 1, not {momentum}."
+            raise InputError(text, momentum=self.momentum)
         if self.init is not None and self.init not in STARTS:
-            raise InputError(f"The start must be one of {', '.join(STARTS)}, not “{self.init}”.")
+            text = "The start must be one of {starts:list}, not “{init}”."
+            raise InputError(text, starts=STARTS, init=self.init)
         if self.schedule not in SCHEDULES:
-            raise InputError(
-                f"The schedule must be one of {', '.join(SCHEDULES)}, not “{self.schedule}”."
-            )
+            text = "The schedule must be one of {schedules:list}, not “{schedule}”."
+            raise InputError(text, schedules=SCHEDULES, schedule=self.schedule)
 
 
 def check_threshold(threshold: float) -> float:
     if not (_is_number(threshold) and 0 < threshold < 1):
-        raise InputError(f"The threshold must be between 0 and 1, not {threshold}.")
+        text = "The threshold must be between 0 and 1, not {threshold}."
+        raise InputError(text, threshold=threshold)
     return threshold
 
 
@@ -85,9 +88,11 @@ def _is_number(value: object) -> bool:
 
 def _check_switch(name: str, value: bool) -> None:
     if value not in (True, False):
-        raise InputError(f"The option {name} must be True or False, not {value!r}.")
+        text = "The option {name} must be True or False, not {value}."
+        raise InputError(text, name=name, value=repr(value))
 
 
 def _check_whole(name: str, value: int, low: int, high: int) -> None:
     if not (hasattr(value, "__index__") and low <= value <= high):
-        raise InputError(f"The {name} must be a whole number from {low} to {high:,}, not {value}.")
+        text = "The {name} must be a whole number from {low} to {high:,}, not {value}."
+        raise InputError(text, name=name, low=low, high=high, value=value)

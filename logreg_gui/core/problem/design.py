@@ -4,7 +4,7 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.dataset import Dataset, Rows
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message, joined
 from logreg_gui.core.model.terms import Basis
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.parallel import over_rows
@@ -59,13 +59,14 @@ def _read_only(values: Floats) -> Floats:
     return view
 
 
-def _not_finite(basis: Basis, rows: Rows, term: int) -> str:
+def _not_finite(basis: Basis, rows: Rows, term: int) -> Message:
     bad_rows, bad_inputs = np.nonzero(~np.isfinite(rows.x))
     if len(bad_rows):
-        name = basis.coding.input_names[bad_inputs[0]]
-        return f"“{name}” is missing or infinite in row {rows.source[bad_rows[0]] + 1}."
-    advice = " Turn scaling on or lower the degree." if basis.degree > 1 else ""
-    return f"The values of “{basis.names[term]}” are too large to compute with.{advice}"
+        name, row = basis.coding.input_names[bad_inputs[0]], rows.source[bad_rows[0]] + 1
+        return Message("“{name}” is missing or infinite in row {row}.", name=name, row=row)
+    fault = Message("The values of “{name}” are too large to compute with.", name=basis.names[term])
+    advice = Message("Turn scaling on or lower the degree.")
+    return joined(fault, advice if basis.degree > 1 else None)
 
 
 def refuse_extreme_values(data: Dataset, deviation: Floats) -> None:
@@ -82,7 +83,9 @@ def refuse_extreme_values(data: Dataset, deviation: Floats) -> None:
         if far.any() and distances[far].min() / _GAP > distances[~far].max():
             row = int(far.argmax())
             raise InputError(
-                f"“{data.coding.input_names[j]}” is {x[row, j]:g} in row "
-                f"{data.train.source[row] + 1}, over a billion times further out than its other "
-                "values, which would be lost beside it. If it means “missing”, blank it."
+                "“{name}” is {value:g} in row {row}, over a billion times further out than its "
+                "other values, which would be lost beside it. If it means “missing”, blank it.",
+                name=data.coding.input_names[j],
+                value=x[row, j],
+                row=data.train.source[row] + 1,
             )

@@ -123,9 +123,8 @@ def check_trainable(data: Dataset, settings: ModelSettings) -> None:
     ones = int(data.train.y.sum())
     if ones in (0, rows):
         present, absent = (data.coding.class_name(label) for label in (ones > 0, ones == 0))
-        raise InputError(
-            f"Every point is of class {present}. Training needs at least one of class {absent}."
-        )
+        text = "Every point is of class {present}. Training needs at least one of class {absent}."
+        raise InputError(text, present=present, absent=absent)
     check_size(rows, count_terms(data.coding, settings.degree))
 
 

@@ -6,6 +6,8 @@ It holds everything that the next step depends on, so a recorded state is also a
 
 from enum import StrEnum
 
+from logreg_gui.core.messages import Message
+
 STEP = 0
 COST = 1
 THETA = 2
@@ -21,12 +23,13 @@ class Status(StrEnum):
     STOPPED = "stopped"
 
 
-def describe_ending(status: Status, steps: int) -> str:
-    count = f"{steps:,} step{'' if steps == 1 else 's'}"
-    return {
-        Status.CONVERGED: f"Converged in {count}",
-        Status.STEP_LIMIT: f"Reached the limit of {count}",
-        Status.SEPARABLE: f"Separable classes, so no single best model; stopped after {count}",
-        Status.DIVERGED: f"Diverged after {count}: the rate is too high",
-        Status.STOPPED: f"Stopped unfinished after {count}",
+def describe_ending(status: Status, steps: int) -> Message:
+    text = {
+        Status.CONVERGED: "Converged in {steps:# step|# steps}",
+        Status.STEP_LIMIT: "Reached the limit of {steps:# step|# steps}",
+        Status.SEPARABLE: "Separable classes, so no single best model; "
+        "stopped after {steps:# step|# steps}",
+        Status.DIVERGED: "Diverged after {steps:# step|# steps}: the rate is too high",
+        Status.STOPPED: "Stopped unfinished after {steps:# step|# steps}",
     }[status]
+    return Message(text, steps=steps)

@@ -74,12 +74,12 @@ SOLVERS = {
 
 def check_supported(model_settings: ModelSettings, settings: SolverSettings) -> None:
     if settings.solver not in SOLVERS:
-        raise InputError(
-            f"There is no solver “{settings.solver}”. The solvers are: {', '.join(SOLVERS)}."
-        )
+        text = "There is no solver “{solver}”. The solvers are: {solvers:list}."
+        raise InputError(text, solver=settings.solver, solvers=SOLVERS)
     if model_settings.l1 > 0 and not SOLVERS[settings.solver].supports_l1:
         able = " or ".join(f"{k.title} ({name})" for name, k in SOLVERS.items() if k.supports_l1)
-        raise InputError(f"{SOLVERS[settings.solver].title} cannot use an L1 penalty. Use {able}.")
+        text = "{title} cannot use an L1 penalty. Use {able}."
+        raise InputError(text, title=SOLVERS[settings.solver].title, able=able)
 
 
 def build_solver(problem: Problem, settings: SolverSettings) -> Solver:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message
 from logreg_gui.core.model.settings import ModelSettings, SolverSettings
 from logreg_gui.core.solvers.catalogue import SOLVERS, check_supported
 
@@ -45,7 +45,7 @@ def preset_for(model: ModelSettings, solver: SolverSettings) -> str | None:
 
 def resolve_options(
     options: Mapping[str, Any],
-) -> tuple[ModelSettings, SolverSettings, tuple[str, ...]]:
+) -> tuple[ModelSettings, SolverSettings, tuple[Message, ...]]:
     """Options that are not None override the preset's. The notes name those with no effect."""
     given = {name: value for name, value in options.items() if value is not None}
     preset = given.pop("preset", None)
@@ -61,11 +61,16 @@ def resolve_options(
             given.setdefault("steps", None)
         solver = replace(PRESETS[preset].solver, **given)
     else:
-        raise InputError(f"There is no preset “{preset}”. The presets are: {', '.join(PRESETS)}.")
+        text = "There is no preset “{preset}”. The presets are: {presets:list}."
+        raise InputError(text, preset=preset, presets=PRESETS)
     model = ModelSettings(**for_model)
     check_supported(model, solver)
     notes = tuple(
-        f"The solver {solver.solver} does not use the {name.replace('_', ' ')} option."
+        Message(
+            "The solver {solver} does not use the {option} option.",
+            solver=solver.solver,
+            option=name.replace("_", " "),
+        )
         for name in given
         if name in _SOLVER_SPECIFIC and name not in SOLVERS[solver.solver].settings
     )

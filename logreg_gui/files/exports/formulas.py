@@ -4,10 +4,10 @@ import math
 import re
 from collections.abc import Callable, Iterable
 
-from logreg_gui.core.data.cells import counted, parse_number
+from logreg_gui.core.data.cells import parse_number
 from logreg_gui.core.data.dataset import Feature
 from logreg_gui.core.data.table import number_text
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message
 from logreg_gui.core.model.model import Model
 from logreg_gui.core.model.terms import Basis, centred, powers, standardisation
 
@@ -39,7 +39,7 @@ def equation_text(model: Model, digits: int | None = None, max_terms: int | None
     terms = _terms(model.basis, factors, "·", lambda n: str(n).translate(_SUPERSCRIPTS), max_terms)
     z = _sum(model, terms, number, plus=" + ", minus=" − ", times="·")
     if hidden := len(model.weights) - len(terms):
-        z += f" + … {counted(hidden, 'more term')}"
+        z += Message(" + … {terms:# more term|# more terms}", terms=hidden)
     scales = standardisation(model.basis) if max_terms is None else {}
     definitions = [
         f"u({name}) = {centred(name, mean, number)}/{number(deviation)}"
@@ -95,10 +95,11 @@ def spreadsheet_formula(model: Model) -> str:
     # EXP gives an error, not infinity, past 709.
     formula = f"=IF({'*'.join(checks)},1/(1+EXP(MIN(709,-({z})))),NA())"
     if len(formula) > _LONGEST_FORMULA:
-        raise InputError(
-            f"The formula would have {len(formula):,} characters, and a spreadsheet takes "
-            f"{_LONGEST_FORMULA:,}. Export the model as Python, or score the file here."
+        text = (
+            "The formula would have {length:,} characters, and a spreadsheet takes {limit:,}. "
+            "Export the model as Python, or score the file here."
         )
+        raise InputError(text, length=len(formula), limit=_LONGEST_FORMULA)
     return formula
 
 

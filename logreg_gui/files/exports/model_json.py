@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.data.cells import quoted_list
 from logreg_gui.core.data.dataset import Coding, Feature
 from logreg_gui.core.limits import check_size
 from logreg_gui.core.messages import InputError
@@ -41,15 +40,16 @@ def model_from_json(value: object) -> Model:
         raise InputError("This is not a model exported by logreg-gui.")
     version = value.get("version")
     if type(version) is int and version > VERSION:
-        raise InputError(
-            f"The model has format version {version}, and this program reads up to version "
-            f"{VERSION}. Update logreg-gui to open it."
+        text = (
+            "The model has format version {version}, and this program reads up to version "
+            "{newest}. Update logreg-gui to open it."
         )
+        raise InputError(text, version=version, newest=VERSION)
     try:
         _expect(type(version) is int and version == VERSION, "version", "a known version")
         return _read_model(value)
     except InputError as error:
-        raise InputError(f"The model is damaged. {error}") from None
+        raise InputError("The model is damaged. {error}", error=error) from None
 
 
 def load_model(path: str | Path) -> Model:
@@ -57,21 +57,23 @@ def load_model(path: str | Path) -> Model:
         with Path(path).open("rb") as file:
             content = file.read(_MAX_BYTES + 1)
     except OSError as error:
-        raise InputError(f"Could not read “{path}”. {error.strerror}.") from error
+        text = "Could not read “{path}”. {cause}."
+        raise InputError(text, path=path, cause=error.strerror) from error
     if len(content) > _MAX_BYTES:
-        raise InputError(f"“{path}” is too large to be a model.")
+        raise InputError("“{path}” is too large to be a model.", path=path)
     try:
         value = json.loads(content)
     except (ValueError, RecursionError) as error:
         where = f" (line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
-        raise InputError(
-            f"“{path}” is damaged or is not a model: it is not valid JSON{where}. "
-            "Only a model exported as .json can be loaded."
-        ) from None
+        text = (
+            "“{path}” is damaged or is not a model: it is not valid JSON{where}. Only a model "
+            "exported as .json can be loaded."
+        )
+        raise InputError(text, path=path, where=where) from None
     try:
         return model_from_json(value)
     except InputError as error:
-        raise InputError(f"“{path}”: {error}") from None
+        raise InputError("“{path}”: {error}", path=path, error=error) from None
 
 
 def _feature_to_json(feature: Feature, scale: tuple[float, float] | None) -> dict[str, Any]:
@@ -91,7 +93,8 @@ def _read_model(value: dict[str, Any]) -> Model:
     if not isinstance(weights, dict):
         raise InputError("“weights” must give a number for each term.")
     if unmatched := sorted(map(str, weights.keys() ^ set(names))):
-        raise InputError(f"The weights and the features disagree about {quoted_list(unmatched)}.")
+        text = "The weights and the features disagree about {unmatched:and}."
+        raise InputError(text, unmatched=unmatched)
     return Model(
         basis,
         _number(value, "intercept"),
@@ -167,4 +170,4 @@ def _all_differ(names: list[str]) -> bool:
 
 def _expect(holds: bool, key: str, wanted: str) -> None:
     if not holds:
-        raise InputError(f"“{key}” must be {wanted}.")
+        raise InputError("“{key}” must be {wanted}.", key=key, wanted=wanted)

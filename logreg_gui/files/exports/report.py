@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from logreg_gui.bundled import resource
-from logreg_gui.core.data.cells import counted
+from logreg_gui.core.messages import Message
 from logreg_gui.core.training.run import Frame
 from logreg_gui.files.exports import report_tables as tables
 from logreg_gui.files.exports.formulas import equation_text
@@ -19,7 +19,12 @@ def report_html(title: str, frames: Sequence[Frame], figures: Sequence[tuple[str
     frame = frames[0]
     heading = f"Logistic regression on {title}" if title else "Logistic regression"
     equation = equation_text(frame.model, 4, _TERMS_IN_THE_EQUATION)
-    facts = f"{frame.run.name} · {tables.state(frame)} · {counted(len(frame.data.train), 'row')}"
+    facts = Message(
+        "{name} · {state} · {rows:# row|# rows}",
+        name=frame.run.name,
+        state=tables.state(frame),
+        rows=len(frame.data.train),
+    )
     parts = [
         _tag("h1", heading),
         f'<p class="lead">{escape(facts)}</p>',

@@ -6,10 +6,10 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from logreg_gui.core import progress
-from logreg_gui.core.data.cells import counted
 from logreg_gui.core.data.dataset import Rows
 from logreg_gui.core.evaluation.metrics import confusion, roc
 from logreg_gui.core.evaluation.statistics import HEADINGS, NotAtOptimum, coefficient_table
+from logreg_gui.core.messages import Message
 from logreg_gui.core.model.model import log_losses, named_weights
 from logreg_gui.core.model.terms import INTERCEPT, definitions
 from logreg_gui.core.problem.state import describe_ending
@@ -62,8 +62,8 @@ def inputs(frame: Frame) -> ReportTable:
         rows.append([name, *map(_number, figures)])
     notes = ["Over the training rows."]
     if any(feature.levels for feature in coding.features):
-        notes[0] += " A category's level counts as 1 or 0, so its mean is its share."
-    return ReportTable(["input", "mean", "deviation", "least", "greatest"], rows, notes)
+        notes.append("A category's level counts as 1 or 0, so its mean is its share.")
+    return ReportTable(["input", "mean", "deviation", "least", "greatest"], rows, [" ".join(notes)])
 
 
 def settings(frame: Frame) -> ReportTable:
@@ -76,7 +76,7 @@ def settings(frame: Frame) -> ReportTable:
         t: getattr(solver, name) for name, t in _SOLVER_SETTINGS.items() if name in kind.settings
     }
     rows |= {
-        "Limit": counted(frame.segment.limit, "step"),
+        "Limit": Message("{steps:# step|# steps}", steps=frame.segment.limit),
         "Start": (solver.init or kind.default_init) if frame.run.own_start else "given weights",
         "Seed": solver.seed,
         "Degree": model.degree,

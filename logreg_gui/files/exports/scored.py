@@ -5,10 +5,10 @@ from typing import BinaryIO
 
 import numpy as np
 
-from logreg_gui.core.data.cells import counted, places, unique_names
+from logreg_gui.core.data.cells import places, unique_names
 from logreg_gui.core.data.table import Column
 from logreg_gui.core.evaluation.scoring import Scores, score_table
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Kind, Message, joined
 from logreg_gui.core.model.model import Model
 from logreg_gui.files.atomic import refuse_to_replace
 from logreg_gui.files.exports.tables import refuse_workbook, save_columns_csv, write_columns_csv
@@ -22,8 +22,8 @@ def score_file(
     source: str | Path,
     target: str | Path | BinaryIO,
     options: ReadOptions = _GUESS_ALL,
-) -> tuple[str, ...]:
-    """Writes CSV to a path or an open file, and returns sentences that say how it went."""
+) -> tuple[tuple[Message, ...], Message]:
+    """Writes CSV to a path or a file, and returns the reader's notes and how the scoring went."""
     if isinstance(target, str | Path):
         refuse_workbook(target)
         refuse_to_replace(source, target)
@@ -37,18 +37,21 @@ def score_file(
         write_columns_csv(target, [*kept, *added])
 
     rows, unscored = len(reading.table), np.array(list(scores.reasons), dtype=np.int64)
-    outcome = f"Scored {rows - len(unscored):,} of {counted(rows, 'row')}."
-    if len(unscored):
-        outcome += f" See column “{added[-1].name}” for {places(reading.table, unscored)}."
-        outcome += f" For example, {next(iter(scores.reasons.values()))}."
-    return (*reading.notes, outcome)
+    text = "Scored {done:,} of {rows:# row|# rows}."
+    outcome = Message(text, done=rows - len(unscored), rows=rows)
+    if why := next(iter(scores.reasons.values()), None):
+        text = "See column “{name}” for {places}. For example, {why}."
+        name, where = added[-1].name, places(reading.table, unscored)
+        rest = Message(text, Kind.NOTE, why.action, name=name, places=where, why=why)
+        outcome = joined(outcome, rest)
+    return reading.notes, outcome
 
 
 def _original_columns(source: str | Path, reading: Reading) -> list[Column]:
     """Cells keep their own spelling, such as 007, except that the output has decimal points."""
     texts = read_table(source, reading.options, as_text=True).table
     if texts.names != reading.table.names or len(texts) != len(reading.table):
-        raise InputError(f"“{source}” changed while it was being read.")
+        raise InputError("“{source}” changed while it was being read.", source=source)
     if reading.options.decimal != ",":
         return list(texts.columns)
     return [

@@ -54,7 +54,8 @@ def write_columns_csv(file: BinaryIO, columns: Sequence[Column]) -> None:
 
 def refuse_workbook(path: str | Path) -> None:
     if (suffix := Path(path).suffix.lower()) in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
-        raise InputError(f"Tables are saved as text: name the file .csv or .txt, not {suffix}.")
+        text = "Tables are saved as text: name the file .csv or .txt, not {suffix}."
+        raise InputError(text, suffix=suffix)
 
 
 def _mark_encoding(file: BinaryIO, header: Sequence[str]) -> None:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from logreg_gui.core.evaluation.result import Result
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message
 from logreg_gui.core.model.model import named_weights
 from logreg_gui.core.model.terms import INTERCEPT, definitions
 from logreg_gui.core.problem.state import Status
@@ -17,12 +17,12 @@ from logreg_gui.files.exports.python_source import python_source
 from logreg_gui.files.exports.tables import Cell, save_csv
 
 _ENDINGS = {
-    Status.CONVERGED: "Converged at step {}.",
-    Status.STEP_LIMIT: "Unfinished run: it reached its limit at step {}, before converging.",
-    Status.STOPPED: "Unfinished run: it was stopped at step {}, before converging.",
-    Status.DIVERGED: "Unfinished run: it diverged at step {}, so these weights are not a fit.",
+    Status.CONVERGED: "Converged at step {step}.",
+    Status.STEP_LIMIT: "Unfinished run: it reached its limit at step {step}, before converging.",
+    Status.STOPPED: "Unfinished run: it was stopped at step {step}, before converging.",
+    Status.DIVERGED: "Unfinished run: it diverged at step {step}, so these weights are not a fit.",
     Status.SEPARABLE: "The classes are separable, so no finite weights are best: "
-    "these are from step {}.",
+    "these are from step {step}.",
 }
 
 
@@ -36,7 +36,8 @@ def export_model(result: Result, path: str | Path) -> None:
 
 def check_export_path(path: str | Path) -> None:
     if Path(path).suffix.lower() not in _WRITERS:
-        raise InputError(f"The extension of “{path}” must name a format: {', '.join(_WRITERS)}.")
+        text = "The extension of “{path}” must name a format: {formats:list}."
+        raise InputError(text, path=path, formats=_WRITERS)
 
 
 def _export_json(result: Result, path: Path) -> None:
@@ -78,7 +79,7 @@ def _export_python(result: Result, path: Path) -> None:
 
 
 def _ending(result: Result) -> str:
-    return _ENDINGS[result.status].format(result.steps)
+    return Message(_ENDINGS[result.status], step=result.steps)
 
 
 def _remarks(result: Result) -> list[str]:

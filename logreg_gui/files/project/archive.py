@@ -9,13 +9,12 @@ from functools import cache
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from logreg_gui.core.data.cells import counted
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.data.edits import Revision
 from logreg_gui.core.data.preparation import Holdout
 from logreg_gui.core.document import Document
 from logreg_gui.core.limits import MAX_FILE_BYTES
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message
 from logreg_gui.core.model.settings import ModelSettings, check_threshold
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.solvers.catalogue import check_supported
@@ -51,7 +50,7 @@ class Project:
     current: Run | None = None
     step: int = 0
     title: str = ""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
 
 
 def save_project(path: str | Path, project: Project) -> None:
@@ -68,7 +67,9 @@ def save_project(path: str | Path, project: Project) -> None:
         check_sizes(from_json(Manifest, json.loads(content)))
         size = file.tell()
         expect(len(content) <= largest_manifest(size), "The table has too much text for a project.")
-        expect(size <= MAX_FILE_BYTES, f"The project is too large. {_TOO_LARGE}")
+        expect(
+            size <= MAX_FILE_BYTES, "The project is too large. {too_large}", too_large=_TOO_LARGE
+        )
 
 
 def load_project(path: str | Path) -> Project:
@@ -76,9 +77,15 @@ def load_project(path: str | Path) -> Project:
     try:
         size, file = path.stat().st_size, path.open("rb")
     except OSError as error:
-        raise InputError(f"Could not read “{path}”. {error.strerror}.") from error
+        text = "Could not read “{path}”. {cause}."
+        raise InputError(text, path=path, cause=error.strerror) from error
     with file:
-        expect(size <= MAX_FILE_BYTES, f"“{path.name}” is too large. {_TOO_LARGE}")
+        expect(
+            size <= MAX_FILE_BYTES,
+            "“{name}” is too large. {too_large}",
+            name=path.name,
+            too_large=_TOO_LARGE,
+        )
         with _faults_as(f"“{path.name}” is damaged or is not a project."):
             archive = ZipFile(file)
             description = json.loads(read_entry(archive, MANIFEST, largest_manifest(size)))
@@ -86,10 +93,11 @@ def load_project(path: str | Path) -> Project:
             expect(is_project, "It was not saved by logreg-gui.")
         version = description.get("version")
         if type(version) is int and version > VERSION:
-            raise InputError(
-                f"“{path.name}” has format version {version}, and this program reads up to "
-                f"version {VERSION}. Update logreg-gui to open it."
+            text = (
+                "“{name}” has format version {version}, and this program reads up to version "
+                "{newest}. Update logreg-gui to open it."
             )
+            raise InputError(text, name=path.name, version=version, newest=VERSION)
         with _faults_as(f"“{path.name}” is damaged."):
             return _read(archive, from_json(Manifest, description))
 
@@ -104,7 +112,10 @@ def describe_project(path: str | Path) -> str:
 
 
 def _summary(project: Project) -> str:
-    rows, runs = counted(project.document.revision.rows, "row"), counted(len(project.runs), "run")
+    rows, runs = (
+        Message("{rows:# row|# rows}", rows=project.document.revision.rows),
+        Message("{runs:# run|# runs}", runs=len(project.runs)),
+    )
     return f"{project.title[:100] or 'Untitled'}: {rows}, {runs}"
 
 
@@ -113,9 +124,10 @@ def _faults_as(verdict: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{verdict} {error}") from None
+        raise InputError("{verdict} {error}", verdict=verdict, error=error) from None
     except _UNREADABLE as error:
-        raise InputError(f"{verdict} It may have been cut short or altered.") from error
+        text = "{verdict} It may have been cut short or altered."
+        raise InputError(text, verdict=verdict) from error
 
 
 def _write(packer: Packer, project: Project) -> Manifest:
@@ -167,7 +179,16 @@ def _read(archive: ZipFile, saved: Manifest) -> Project:
     expect(len({run.number for run in runs}) == len(runs), "Two runs have the same number.")
     expect(saved.current in (None, *range(len(runs))), "The current run is not in the file.")
     current = None if saved.current is None else runs[saved.current]
-    return Project(document, present, view, runs, current, saved.step, saved.title, saved.notes)
+    return Project(
+        document,
+        present,
+        view,
+        runs,
+        current,
+        saved.step,
+        saved.title,
+        tuple(map(Message, saved.notes)),
+    )
 
 
 def _read_document(archive: ZipFile, saved: Manifest) -> Document:

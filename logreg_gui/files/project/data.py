@@ -8,6 +8,7 @@ from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.data.dataset import Coding, Dataset, Rows
 from logreg_gui.core.data.encoding import encode, read_cells
 from logreg_gui.core.data.table import Column, Table
+from logreg_gui.core.messages import Message
 from logreg_gui.files.project.packed_arrays import Packed, Packer, unpack
 from logreg_gui.files.project.schema import SavedColumn, SavedData, SavedRows, SavedTable, expect
 
@@ -24,11 +25,11 @@ def unpack_table(archive: ZipFile, saved: SavedTable) -> Table:
     for column in saved.columns:
         values = unpack(archive, column.values, 1, rows)[0]
         if column.levels is not None:
-            _whole(values[~np.isnan(values)], 0, len(column.levels) - 1, f"“{column.name}”")
+            _whole(values[~np.isnan(values)], 0, len(column.levels) - 1, column.values.entry)
             expect(len(set(column.levels)) == len(column.levels), "A level is listed twice.")
         columns.append(Column(column.name, values, column.levels))
     expect(len({c.name for c in columns}) == len(columns) > 0, "The columns' names are not sound.")
-    lines = _read_whole(archive, saved.lines, rows, 0, _LAST_LINE, "The list of lines")
+    lines = unpack_whole(archive, saved.lines, rows, 0, _LAST_LINE)
     return Table(tuple(columns), lines, saved.has_header)
 
 
@@ -60,11 +61,13 @@ def unpack_data(
     for feature in coding.features:
         levels, fill = feature.levels, feature.fill
         fits = fill is None or (isinstance(fill, float) if levels is None else fill in levels)
-        expect(fits, f"The value that fills the gaps of “{feature.name}” does not fit it.")
+        expect(
+            fits, "The value that fills the gaps of “{name}” does not fit it.", name=feature.name
+        )
     known = _known_rows(before, coding)
     train = _unpack_rows(archive, saved.train, coding, known, tables[0])
     test = saved.test and _unpack_rows(archive, saved.test, coding, known, tables[1])
-    return Dataset(coding, train, test or None, saved.notes)
+    return Dataset(coding, train, test or None, tuple(map(Message, saved.notes)))
 
 
 def _unpack_rows(
@@ -72,15 +75,15 @@ def _unpack_rows(
 ) -> Rows:
     count = saved.source.length
     last = len(table) - 1 if saved.x is None else _LAST_LINE
-    source = _read_whole(archive, saved.source, count, 0, last, "The list of rows")
+    source = unpack_whole(archive, saved.source, count, 0, last)
     expect((source[1:] > source[:-1]).all(), "The rows are out of order.")
-    y = _read_whole(archive, saved.y, count, 0, 1, "The list of classes").astype(float)
+    y = unpack_whole(archive, saved.y, count, 0, 1).astype(float)
     if saved.x is None or saved.shared is None:
         expect(saved.x is saved.shared, "Some rows are described in part.")
         cells = [read_cells(feature, table.column(feature.name)) for feature in coding.features]
         x = encode(coding, cells, source)
     else:
-        shared = _read_whole(archive, saved.shared, count, -1, len(known) - 1, "The list of rows")
+        shared = unpack_whole(archive, saved.shared, count, -1, len(known) - 1)
         own, x = shared < 0, np.empty((count, known.shape[1]))
         x[own] = unpack(archive, saved.x, known.shape[1], int(own.sum())).T
         x[~own] = known[shared[~own]]
@@ -114,15 +117,11 @@ def _positions(x: Floats, known: Floats) -> Ints:
     return np.where((known_bits[found] == bits).all(axis=1), found, -1)
 
 
-def _read_whole(
-    archive: ZipFile, packed: Packed, count: int, low: int, high: int, what: str
-) -> Ints:
-    return _whole(unpack(archive, packed, 1, count)[0], low, high, what)
+def unpack_whole(archive: ZipFile, packed: Packed, count: int, low: int, high: int) -> Ints:
+    return _whole(unpack(archive, packed, 1, count)[0], low, high, packed.entry)
 
 
-def _whole(values: Floats, low: int, high: int, what: str) -> Ints:
-    fault = f"{what} has an impossible value."
-    expect(((values >= low) & (values <= high)).all(), fault)
-    numbers = values.astype(np.int64)
-    expect((numbers == values).all(), fault)
-    return numbers
+def _whole(values: Floats, low: int, high: int, entry: str) -> Ints:
+    possible = np.array_equal(values, np.clip(values, low, high).round())
+    expect(possible, "The array “{entry}” has an impossible value.", entry=entry)
+    return values.astype(np.int64)

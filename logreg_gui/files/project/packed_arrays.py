@@ -36,7 +36,7 @@ class Packed:
             and 0 <= self.differences <= _MOST_DIFFERENCES
             and 1 <= self.width <= 8
         ):
-            raise InputError(f"The description of “{self.entry}” is impossible.")
+            raise InputError("The description of “{entry}” is impossible.", entry=self.entry)
 
     @property
     def cells(self) -> int:
@@ -79,10 +79,10 @@ def unpack(archive: ZipFile, packed: Packed, series: int, length: int) -> Floats
     progress.report()
     size = packed.cells * packed.width
     if (packed.series, packed.length) != (series, length):
-        raise InputError(f"“{packed.entry}” has the wrong size.")
+        raise InputError("“{entry}” has the wrong size.", entry=packed.entry)
     planes = np.frombuffer(read_entry(archive, packed.entry, size), np.uint8)
     if len(planes) != size:
-        raise InputError(f"“{packed.entry}” is too short.")
+        raise InputError("“{entry}” is too short.", entry=packed.entry)
     cells = np.zeros((packed.cells, 8), np.uint8)
     for position, plane in enumerate(planes.reshape(packed.width, packed.cells)):
         cells[:, position] = plane
@@ -97,9 +97,10 @@ def read_entry(archive: ZipFile, entry: str, most: int) -> bytes:
     try:
         info = archive.getinfo(entry)
     except KeyError:
-        raise InputError(f"Its part “{entry}” is missing.") from None
+        raise InputError("Its part “{entry}” is missing.", entry=entry) from None
     if info.file_size > most or info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise InputError(f"Its part “{entry}” is too large, or packed in an unknown way.")
+        text = "Its part “{entry}” is too large, or packed in an unknown way."
+        raise InputError(text, entry=entry)
     with archive.open(info) as file:
         return file.read(info.file_size + 1)
 

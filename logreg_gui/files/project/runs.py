@@ -70,7 +70,7 @@ def _unpack_segment(archive: ZipFile, saved: SavedSegment, problem: Problem) -> 
     rows = len(problem.data.train)
     expect(all(0 <= row < rows for row in settings.only_rows), "A run visits a row that is absent.")
     expect(course.dense in _DENSITIES, "A run's “dense” is impossible.")
-    expect(saved.status in (None, *Status), f"A run cannot end as “{saved.status}”.")
+    expect(saved.status in (None, *Status), "A run cannot end as “{status}”.", status=saved.status)
 
     steps = unpack(archive, saved.steps, 1, count)[0]
     in_order = count and steps[0] == 0 and (steps[1:] > steps[:-1]).all()

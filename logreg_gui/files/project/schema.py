@@ -107,9 +107,10 @@ class Manifest:
     step: int
 
 
-def expect(holds: object, fault: str) -> None:
+def expect(holds: object, fault: str, **values: object) -> None:
+    """`fault` is the template of the message if it does not hold."""
     if not holds:
-        raise InputError(fault)
+        raise InputError(fault, **values)
 
 
 def largest_manifest(file_bytes: int) -> int:
@@ -146,4 +147,10 @@ def check_sizes(manifest: Manifest) -> None:
 
 
 def _within(count: int, limit: int, things: str) -> None:
-    expect(count <= limit, f"There are {count:,} {things}; the limit is {limit:,}.")
+    expect(
+        count <= limit,
+        "There are {count:,} {things}; the limit is {limit:,}.",
+        count=count,
+        things=things,
+        limit=limit,
+    )

@@ -42,9 +42,14 @@ def join_memory(solver: str, terms: int, layout: str, saved: dict[str, Floats]) 
     own_layout, parts = _LAYOUTS[solver]
     sizes = {name: vectors * terms or 1 for name, vectors in parts.items()}
     fits = layout == own_layout and sizes == {name: len(part) for name, part in saved.items()}
-    expect(fits, f"The memory “{layout}” does not fit the solver “{solver}”.")
+    expect(
+        fits,
+        "The memory “{layout}” does not fit the solver “{solver}”.",
+        layout=layout,
+        solver=solver,
+    )
     for name in saved.keys() & _WHOLE_NUMBERS:
         low, high = _WHOLE_NUMBERS[name]
         possible = np.array_equal(saved[name], np.clip(saved[name], low, high).round())
-        expect(possible, f"A solver's “{name}” is impossible.")
+        expect(possible, "A solver's “{name}” is impossible.", name=name)
     return [saved[name] for name in parts]

@@ -8,6 +8,7 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.data.table import Column, number_text
+from logreg_gui.core.messages import Kind, Message
 from logreg_gui.files.reading.cells import (
     MISSING_MARKS,
     PLACEHOLDERS,
@@ -83,7 +84,7 @@ class ColumnBuilder:
         if last in self._word_numbers:
             self._word_numbers[last] = self._word_numbers[last][:-1]
 
-    def finish(self) -> tuple[Column, list[str]]:
+    def finish(self) -> tuple[Column, list[Message]]:
         """The column, and notes on how it was read."""
         values = np.concatenate(self._numbers)
         if not self.words:
@@ -105,6 +106,9 @@ class ColumnBuilder:
         values[is_number] = ranks[len(self.words) + number_codes]
         return Column(self.name, values, tuple(levels)), self._lookalike_notes(levels)
 
+    def _note(self, text: str, **values: str) -> Message:
+        return Message(text, Kind.GUESS, name=self.name, **values)
+
     def _row_words(self) -> Ints:
         return np.concatenate(
             [
@@ -119,7 +123,7 @@ class ColumnBuilder:
         # What looks the same is one level, however its accents and spaces are stored.
         return unicodedata.normalize("NFC", word).replace("\u00a0", " ")
 
-    def _lookalike_notes(self, levels: list[str]) -> list[str]:
+    def _lookalike_notes(self, levels: list[str]) -> list[Message]:
         if self._as_text or len(levels) > _MOST_COMPARED_LEVELS:
             return []
         seen: dict[str, str] = {}
@@ -128,12 +132,11 @@ class ColumnBuilder:
                 unicodedata.normalize("NFKC", level).casefold().rstrip("."), level
             )
             if first != level and len(level) > 1:
-                return [
-                    f"In “{self.name}”, {quoted(first)} and {quoted(level)} are different values."
-                ]
+                text = "In “{name}”, {one} and {other} are different values."
+                return [self._note(text, one=quoted(first), other=quoted(level))]
         return []
 
-    def _words_as_numbers(self, has_numbers: bool) -> tuple[list[float], list[str]] | None:
+    def _words_as_numbers(self, has_numbers: bool) -> tuple[list[float], list[Message]] | None:
         """Each word's value with notes, if all are numbers in another spelling, or gaps."""
         values, gaps = [], []
         units = {""} if has_numbers else set()
@@ -150,9 +153,11 @@ class ColumnBuilder:
         # Two currencies are not one scale, and a bare 12 beside 12% could be 12 or 0.12.
         if not units or len(units - {""}) > 1 or units == {"", "%"}:
             return None
-        notes = [f"In “{self.name}”, {quoted(gap)} is read as a missing value." for gap in gaps[:1]]
+        text = "In “{name}”, {cell} is read as a missing value."
+        notes = [self._note(text, cell=quoted(gap)) for gap in gaps[:1]]
         if negative := next(filter(is_accounting_negative, self.words), None):
-            notes.append(f"In “{self.name}”, {quoted(negative)} is read as a negative number.")
+            text = "In “{name}”, {cell} is read as a negative number."
+            notes.append(self._note(text, cell=quoted(negative)))
         if "%" in units:
-            notes.append(f"In “{self.name}”, percentages are read as fractions: 50% is 0.5.")
+            notes.append(self._note("In “{name}”, percentages are read as fractions: 50% is 0.5."))
         return values, notes

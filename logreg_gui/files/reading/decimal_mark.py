@@ -5,8 +5,6 @@ from collections.abc import Iterable
 
 from logreg_gui.files.reading.cells import is_gap, readings
 
-MARK_NAMES = {".": "point", ",": "comma"}
-
 
 def guess_decimal(columns: Iterable[Iterable[str]]) -> str | None:
     """The mark that most cells need, or None if every cell can be read with either."""

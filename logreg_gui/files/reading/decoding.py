@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, TextIO
 
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import Action, InputError, Kind, Message
 from logreg_gui.core.progress import report
 from logreg_gui.files.reading.formats import NOT_TEXT
 
@@ -20,17 +20,18 @@ def guess_encoding(file: BinaryIO) -> str:
     # Tables are full of digits and punctuation, which the default threshold takes for garbage.
     matches = from_bytes(_telling_part(file), cp_isolation=_USUAL_ENCODINGS, threshold=10)
     if not matches:
-        raise InputError(NOT_TEXT)
+        raise InputError(NOT_TEXT, Action.CHOOSE_ENCODING)
     # Other text is hardly ever valid UTF-8 by chance, which outweighs how it reads.
     best = min(matches, key=lambda match: match.encoding != "utf_8")
     return codecs.lookup(best.encoding).name
 
 
-def encoding_notes(guessed: str) -> tuple[str, ...]:
+def encoding_notes(guessed: str) -> tuple[Message, ...]:
     if guessed.startswith("utf"):
         return ()
     name = "Windows-1252 (Western)" if guessed == "cp1252" else "GBK (Chinese)"
-    return (f"The encoding is guessed to be {name}. If letters look wrong, choose another.",)
+    text = "The encoding is guessed to be {name}. If letters look wrong, choose another."
+    return (Message(text, Kind.GUESS, name=name),)
 
 
 def _telling_part(file: BinaryIO) -> bytes:
@@ -53,13 +54,13 @@ def decoded(file: BinaryIO, encoding: str) -> Iterator[TextIO]:
         codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
         text = io.TextIOWrapper(file, codec)
     except (LookupError, ValueError):
-        raise InputError(f"“{encoding}” is not the name of a text encoding.") from None
+        wording = "“{encoding}” is not the name of a text encoding."
+        raise InputError(wording, encoding=encoding) from None
     try:
         yield text
     except UnicodeError as error:
-        raise InputError(
-            f"Line {_line_of(error, file, codec)} is not {encoding} text. Choose another encoding."
-        ) from None
+        wording = "Line {line} is not {encoding} text. Choose another encoding."
+        raise InputError(wording, line=_line_of(error, file, codec), encoding=encoding) from None
     finally:
         text.detach()
 

@@ -2,7 +2,7 @@
 
 import re
 
-from logreg_gui.core.messages import InputError, Unreadable
+from logreg_gui.core.messages import Action, InputError, Unreadable
 
 NOT_TEXT = "This is a binary file, not a table. If it is text after all, give its encoding."
 
@@ -47,13 +47,12 @@ def refuse_other_binary_formats(start: bytes) -> None:
 
 def refuse_other_text_formats(head: str) -> None:
     if len(_CONTROL_CHARACTER.findall(head)) > len(head) // 100:
-        raise InputError(NOT_TEXT)
+        raise InputError(NOT_TEXT, Action.CHOOSE_ENCODING)
     for name, pattern in _TEXT_FORMATS.items():
         if re.search(pattern, head) and not _CLOCK_TIMES.fullmatch(head):
             raise _refusal(name)
 
 
 def _refusal(name: str) -> Unreadable:
-    return Unreadable(
-        f"This is {name}, which cannot be read here. Save the data as CSV or as an xlsx workbook."
-    )
+    text = "This is {name}, which cannot be read here. Save the data as CSV or as an xlsx workbook."
+    return Unreadable(text, name=name)

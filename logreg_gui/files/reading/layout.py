@@ -6,14 +6,21 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Kind, Message, joined
 from logreg_gui.files.reading.cells import PLACEHOLDERS, could_be_number, is_gap, quoted
 from logreg_gui.files.reading.header_evidence import ColumnProfile
 from logreg_gui.files.reading.options import ReadOptions
 from logreg_gui.files.reading.records import Record, ragged_row
 
 NO_ROWS = "There are no rows of data."
-_SKIP_ADVICE = "If it is not part of the table, give the number of lines to skip."
+_SKIP_ADVICE = Message("If it is not part of the table, give the number of lines to skip.")
+_NO_NUMBERS = {
+    True: "The table has no numbers, so it is a guess that line {line} holds the column names.",
+    False: "The table has no numbers, so it is a guess that line {line} holds data.",
+}
+_COUNTS_UP = (
+    "The first row's numbers count up, so it is a guess that line {line} holds the column names."
+)
 _MOST_TITLES = 50
 _FRACTION_DIGITS = re.compile(r"0\d+")
 ROW_NAMES = "row"
@@ -26,7 +33,7 @@ class Layout:
     skip: int
     body: list[Record]
     """The first rows of data; never empty."""
-    notes: list[str]
+    notes: list[Message]
 
 
 def find_layout(head: list[Record], options: ReadOptions) -> Layout:
@@ -42,7 +49,7 @@ class _Finder:
         self._kinds = ColumnProfile(
             [row for row in self._rows if row.fits(self._width)], self._width
         )
-        self._notes: list[str] = []
+        self._notes: list[Message] = []
 
     def layout(self) -> Layout:
         start = self._start() if self._options.skip is None else 0
@@ -55,7 +62,8 @@ class _Finder:
             if header is None and (self._options.header or self._is_header(first)):
                 header, body = first, self._without_units(body[1:])
         if not body:
-            raise InputError(f"Line {first.line} holds the column names. {NO_ROWS}")
+            text = "Line {line} holds the column names. There are no rows of data."
+            raise InputError(text, line=first.line)
         names, notes = column_names(self._names(header, body) if header else [""] * self._width)
         skip = (header or first).line - 1 if self._options.skip is None else self._options.skip
         return Layout(names, header is not None, skip, body, self._notes + notes)
@@ -114,25 +122,25 @@ class _Finder:
         if not any(self._kinds.numeric):
             is_header = not evidence.repeats
             if not (is_header and self._kinds.stands_out(cells)):
-                self._note_doubt(row, is_header, "The table has no numbers")
+                self._note(_NO_NUMBERS[is_header], line=row.line)
             return is_header
         if _counts_up(evidence.numbers, bool(evidence.words)) and (
             self._kinds.has_new_number(cells) if evidence.words else self._kinds.stands_out(cells)
         ):
-            self._note_doubt(row, True, "The first row's numbers count up")
+            self._note(_COUNTS_UP, line=row.line)
             return True
         if evidence.words and not evidence.names_only:
             position, word = evidence.words[0]
-            raise InputError(
-                f"Line {row.line}: {quoted(word)} in column {position + 1} is not a number, but "
-                "the rest of the line looks like data. Correct it or, if the line holds the "
-                "column names, say that there is a header."
+            text = (
+                "Line {line}: {text} in column {column} is not a number, but the rest of the line "
+                "looks like data. Correct it or, if the line holds the column names, say that "
+                "there is a header."
             )
+            raise InputError(text, line=row.line, text=quoted(word), column=position + 1)
         return evidence.names_only
 
-    def _note_doubt(self, row: Record, is_header: bool, cause: str) -> None:
-        role = "the column names" if is_header else "data"
-        self._notes.append(f"{cause}, so it is a guess that line {row.line} holds {role}.")
+    def _note(self, text: str, **values: object) -> None:
+        self._notes.append(Message(text, Kind.GUESS, **values))
 
     def _commented_header(self, first: Record) -> Record | None:
         """numpy and gnuplot write the names as a comment just above the data."""
@@ -147,7 +155,8 @@ class _Finder:
         ):
             return None
         if self._options.header is None:
-            self._notes.append(f"The column names are taken from the comment on line {above.line}.")
+            text = "The column names are taken from the comment on line {line}."
+            self._note(text, line=above.line)
         return above
 
     def _without_units(self, body: list[Record]) -> list[Record]:
@@ -160,21 +169,20 @@ class _Finder:
             or all(cell in PLACEHOLDERS for cell in cells if cell)
         ):
             return body
-        self._notes.append(f"Line {body[0].line} is taken for the columns' units and left out.")
+        self._note("Line {line} is taken for the columns' units and left out.", line=body[0].line)
         return body[1:]
 
     def _names(self, header: Record, body: list[Record]) -> list[str]:
         cells = self._aligned(header)
         if not header.fits(self._width):
             if len(header.cells) != self._width - 1 or not _starts_with_row_names(body):
-                count = len(header.cells)
-                raise InputError(
-                    f"Line {header.line}: the header has {count} name{'s' * (count != 1)}, "
-                    f"but the rows have {self._width} cells. {_SKIP_ADVICE}"
+                text = (
+                    "Line {line}: the header has {names:# name|# names}, "
+                    "but the rows have {width} cells."
                 )
-            self._notes.append(
-                "The header is one name short, so the first column is taken for row names."
-            )
+                fault = Message(text, line=header.line, names=len(header.cells), width=self._width)
+                raise InputError(joined(fault, _SKIP_ADVICE))
+            self._note("The header is one name short, so the first column is taken for row names.")
         if not cells[0] and ROW_NAMES not in cells and any(row.cells[0] for row in body):
             return [ROW_NAMES, *cells[1:]]
         return cells
@@ -217,15 +225,16 @@ def _starts_with_row_names(body: list[Record]) -> bool:
     )
 
 
-def _titles_note(titles: list[Record]) -> str:
+def _titles_note(titles: list[Record]) -> Message:
     first, last = titles[0], titles[-1]
-    text = quoted(" ".join(first.cells))
+    text = "Lines {line} to {last} ({title}, …) are taken for titles and left out."
     if first is last:
-        return f"Line {first.line} ({text}) is taken for a title and left out."
-    return f"Lines {first.line} to {last.last_line} ({text}, …) are taken for titles and left out."
+        text = "Line {line} ({title}) is taken for a title and left out."
+    title = quoted(" ".join(first.cells))
+    return Message(text, Kind.GUESS, line=first.line, last=last.last_line, title=title)
 
 
-def column_names(header: list[str]) -> tuple[tuple[str, ...], list[str]]:
+def column_names(header: list[str]) -> tuple[tuple[str, ...], list[Message]]:
     """Blank names become x1, x2, … by position. Also returns notes about repeated names."""
     given = [unicodedata.normalize("NFC", " ".join(name.split())) for name in header]
     reserved = set(given)
@@ -239,6 +248,9 @@ def column_names(header: list[str]) -> tuple[tuple[str, ...], list[str]]:
             unique = f"{stem}_{copy}"
         names[unique] = None
         if name and unique != name:
-            renamed.append(f"column {position} is called “{unique}”")
-    shown = ", ".join(renamed[:3]) + (", and so on" if len(renamed) > 3 else "")
-    return tuple(names), [f"The header repeats names, so {shown}."] if renamed else []
+            text = "column {position} is called “{name}”"
+            renamed.append(Message(text, position=position, name=unique))
+    text = "The header repeats names, so {renamed:list}."
+    if len(renamed) > 3:
+        text = "The header repeats names, so {renamed:list}, and so on."
+    return tuple(names), [Message(text, Kind.GUESS, renamed=renamed[:3])] if renamed else []

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from logreg_gui.core.data.table import Table
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message
 
 WHITESPACE = " "
 
@@ -26,11 +26,13 @@ class ReadOptions:
             len(self.separator) != 1 or self.separator in '"\r\n\0' or self.separator.isalnum()
         ):
             raise InputError(
-                f"“{self.separator}” cannot be the separator. "
-                "Give one character, such as a comma, a semicolon, a tab or a space."
+                "“{separator}” cannot be the separator. Give one character, such as a comma, a "
+                "semicolon, a tab or a space.",
+                separator=self.separator,
             )
         if self.decimal not in (None, ".", ","):
-            raise InputError(f"The decimal mark is a point or a comma, not “{self.decimal}”.")
+            text = "The decimal mark is a point or a comma, not “{decimal}”."
+            raise InputError(text, decimal=self.decimal)
         if self.skip is not None and self.skip < 0:
             raise InputError("The number of lines to skip cannot be negative.")
 
@@ -41,12 +43,12 @@ class Reading:
     options: ReadOptions
     """As used, with the guesses filled in. Those that the source does not have stay None."""
     sheets: tuple[str, ...]
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
     """Sentences for the user about the guesses that are worth knowing."""
     plain: bool
     """Nothing was in doubt, so there is nothing to ask."""
 
-    def with_notes(self, *notes: str) -> "Reading":
+    def with_notes(self, *notes: Message) -> "Reading":
         return replace(self, notes=(*notes, *self.notes), plain=self.plain and not notes)
 
 

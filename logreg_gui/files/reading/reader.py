@@ -86,20 +86,23 @@ def _opened(path: str | PathLike[str]) -> Iterator[BinaryIO]:
     path = Path(path)
     try:
         status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise InputError("“{path}” is a folder, not a file.", path=path)
         if not stat.S_ISREG(status.st_mode):
-            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a device or a pipe"
-            raise InputError(f"“{path}” is {kind}, not a file.")
+            raise InputError("“{path}” is a device or a pipe, not a file.", path=path)
         if status.st_size > limits.MAX_FILE_BYTES:
             raise InputError(
-                f"The file has {status.st_size / 1024**3:.1f} GB; "
-                f"the limit is {limits.MAX_FILE_BYTES / 1024**3:g} GB."
+                "The file has {size:.1f} GB; the limit is {limit:g} GB.",
+                size=status.st_size / 1024**3,
+                limit=limits.MAX_FILE_BYTES / 1024**3,
             )
         with path.open("rb") as file:
             yield file
     except FileNotFoundError:
-        raise InputError(f"There is no file “{path}”.") from None
+        raise InputError("There is no file “{path}”.", path=path) from None
     except OSError as error:
-        raise InputError(f"“{path}” cannot be read: {error.strerror or error}.") from None
+        text = "“{path}” cannot be read: {cause}."
+        raise InputError(text, path=path, cause=error.strerror or error) from None
 
 
 def _workbook(file: BinaryIO) -> "Workbook | None":

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message, joined
 from logreg_gui.files.reading.options import WHITESPACE
 
 # Also the fence around a table copied from a chat, and the end mark of old Windows programs.
@@ -98,7 +98,8 @@ def _split_quoted(lines: Iterator[str], separator: str, line: int) -> tuple[list
             # A stray quote would otherwise swallow the rows up to the next one.
             next(csv.reader(taken, delimiter=separator, skipinitialspace=padded, strict=True))
     except csv.Error:
-        raise InputError(f'Line {line}: a quote (") is opened and not properly closed.') from None
+        wording = 'Line {line}: a quote (") is opened and not properly closed.'
+        raise InputError(wording, line=line) from None
     return cells, len(taken)
 
 
@@ -115,11 +116,9 @@ def take_head(records: Iterator[Record]) -> list[Record]:
     return head
 
 
-def ragged_row(record: Record, width: int, advice: str = "") -> InputError:
-    count = len(record.cells)
-    if not advice and count > width:
-        advice = "A cell that holds the separator must be in quotes."
-    return InputError(
-        f"Line {record.line} has {count} {'cell' if count == 1 else 'cells'}, "
-        f"but the table has {width} {'column' if width == 1 else 'columns'}. {advice}".rstrip()
-    )
+def ragged_row(record: Record, width: int, advice: Message | None = None) -> InputError:
+    line, cells = record.line, len(record.cells)
+    if not advice and cells > width:
+        advice = Message("A cell that holds the separator must be in quotes.")
+    text = "Line {line} has {cells:# cell|# cells}, but the table has {width:# column|# columns}."
+    return InputError(joined(Message(text, line=line, cells=cells, width=width), advice))

@@ -10,16 +10,26 @@ import numpy as np
 from logreg_gui.core import limits
 from logreg_gui.core.arrays import Ints
 from logreg_gui.core.data.table import Table
-from logreg_gui.core.messages import InputError, Unreadable
+from logreg_gui.core.messages import InputError, Kind, Message, Unreadable
 from logreg_gui.core.progress import report
 from logreg_gui.files.reading.cells import could_be_number, is_gap, number, quoted, split_unit
 from logreg_gui.files.reading.column_builder import ColumnBuilder
-from logreg_gui.files.reading.decimal_mark import MARK_NAMES, guess_decimal, is_ambiguous
+from logreg_gui.files.reading.decimal_mark import guess_decimal, is_ambiguous
 from logreg_gui.files.reading.layout import NO_ROWS, Layout
 from logreg_gui.files.reading.options import Reading, ReadRequest
 from logreg_gui.files.reading.records import Record, ragged_row
 
 _TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?totals?|sum|summe|gesamt|合计|总计):?\s*")
+_EITHER_MARK = (
+    "Line {line}: {cell} in “{name}” could have a decimal comma or a thousands mark. "
+    "Say which the decimal mark is."
+)
+_OTHER_MARK = {
+    ".": "Line {line}: {cell} in “{name}” does not fit the decimal point of the other numbers. "
+    "Correct it, or say which the decimal mark is.",
+    ",": "Line {line}: {cell} in “{name}” does not fit the decimal comma of the other numbers. "
+    "Correct it, or say which the decimal mark is.",
+}
 
 
 class LateDecimalComma(Exception):
@@ -28,9 +38,11 @@ class LateDecimalComma(Exception):
 
 def check_table_size(rows: int, width: int) -> None:
     if rows > limits.MAX_ROWS:
-        raise Unreadable(f"The table has more rows than the limit of {limits.MAX_ROWS:,} rows.")
+        text = "The table has more rows than the limit of {limit:,} rows."
+        raise Unreadable(text, limit=limits.MAX_ROWS)
     if rows * width > limits.MAX_CELLS:
-        raise Unreadable(f"The table has more cells than the limit of {limits.MAX_CELLS:,} cells.")
+        text = "The table has more cells than the limit of {limit:,} cells."
+        raise Unreadable(text, limit=limits.MAX_CELLS)
 
 
 def columns_of(records: Iterable[Record]) -> Iterator[tuple[str, ...]]:
@@ -78,7 +90,8 @@ class TableBuilder:
         lines = np.concatenate(self._lines)
         notes = list(self.layout.notes)
         if self._ends_with_total():
-            notes.append(f"Line {lines[-1]} is taken for a row of totals and left out.")
+            text = "Line {line} is taken for a row of totals and left out."
+            notes.append(Message(text, Kind.GUESS, line=int(lines[-1])))
             lines = lines[:-1]
             for builder in self.columns:
                 builder.drop_last_row()
@@ -102,7 +115,7 @@ class TableBuilder:
         word = self.columns[0].word_only_in_last_row()
         return self._rows > 2 and not self.is_full and bool(word and _TOTAL.fullmatch(word))
 
-    def _confirm_decimal(self, lines: Ints) -> list[str]:
+    def _confirm_decimal(self, lines: Ints) -> list[Message]:
         """Holds the guessed mark against every column of numbers, and returns notes on it."""
         numeric = [
             column
@@ -115,25 +128,21 @@ class TableBuilder:
         for column in numeric:
             for word in column.words:
                 if problem := self._decimal_problem(word, shown):
-                    raise InputError(
-                        f"Line {lines[column.first_row(word)]}: {quoted(word)} in "
-                        f"“{column.name}” {problem}"
-                    )
+                    line = int(lines[column.first_row(word)])
+                    raise InputError(problem, line=line, cell=quoted(word), name=column.name)
         if self.decimal == ",":
-            return ["Commas are read as decimal marks: 1,5 is one and a half."]
+            return [Message("Commas are read as decimal marks: 1,5 is one and a half.", Kind.GUESS)]
         # Semicolons come from the countries where 1.234 is over a thousand.
         if shown is None and self.request.options.separator == ";":
             cells = (cell for row in self.layout.body for cell in row.cells)
             if doubtful := next(filter(is_ambiguous, cells), None):
-                return [f"The point in {quoted(doubtful)} is read as a decimal mark."]
+                text = "The point in {cell} is read as a decimal mark."
+                return [Message(text, Kind.GUESS, cell=quoted(doubtful))]
         return []
 
     def _decimal_problem(self, word: str, shown: str | None) -> str | None:
         if shown is None and "," in word and is_ambiguous(word):
-            return "could have a decimal comma or a thousands mark. Say which the decimal mark is."
+            return _EITHER_MARK
         if not is_gap(word) and number(split_unit(word)[0], self.decimal) is None:
-            return (
-                f"does not fit the decimal {MARK_NAMES[self.decimal]} of the other numbers. "
-                "Correct it, or say which the decimal mark is."
-            )
+            return _OTHER_MARK[self.decimal]
         return None

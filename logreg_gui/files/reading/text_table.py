@@ -55,7 +55,8 @@ def lines_after(text: TextIO, skip: int) -> Iterator[str]:
 def _lines(text: TextIO) -> Iterator[str]:
     while line := text.readline(_LONGEST_LINE):
         if len(line) == _LONGEST_LINE:
-            raise Unreadable(f"A line is longer than the limit of {_LONGEST_LINE:,} characters.")
+            wording = "A line is longer than the limit of {limit:,} characters."
+            raise Unreadable(wording, limit=_LONGEST_LINE)
         yield line
 
 
@@ -105,7 +106,8 @@ def _add_body(text: TextIO, size: int, line: int, separator: str, builder: Table
     for block in _blocks(text, BLOCK_SIZE if bulk else _SMALL_BLOCK_SIZE):
         if "\0" in block:
             line += block.count("\n", 0, block.index("\0"))
-            raise InputError(f"Line {line} holds binary data, so the file may be damaged.")
+            wording = "Line {line} holds binary data, so the file may be damaged."
+            raise InputError(wording, line=line)
         count = bulk.add(block, line) if bulk else None
         if count is None:
             count = _add_line_by_line(block, text, line, separator, builder)

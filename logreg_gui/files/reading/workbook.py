@@ -10,7 +10,7 @@ from typing import BinaryIO
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from logreg_gui.core.data.table import number_text
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Kind, Message
 from logreg_gui.core.progress import report
 from logreg_gui.files.reading.decimal_mark import guess_decimal
 from logreg_gui.files.reading.layout import find_layout
@@ -46,7 +46,8 @@ class Workbook:
             report(min(piece[-1].line / sheet.height, 1.0))
         reading = replace(builder.finish(), sheets=self.names)
         if options.sheet is None and len(self.names) > 1:
-            return reading.with_notes(f"Of the {len(self.names)} sheets, “{sheet.name}” is read.")
+            text, count = "Of the {count} sheets, “{name}” is read.", len(self.names)
+            return reading.with_notes(Message(text, Kind.GUESS, count=count, name=sheet.name))
         return reading
 
     def first_lines(self, name: str | None, count: int) -> list[str]:
@@ -54,9 +55,8 @@ class Workbook:
 
     def _sheet(self, name: str | None) -> CalamineSheet:
         if name is not None and name not in self.names:
-            raise InputError(
-                f"There is no sheet “{name}”. The sheets are: {', '.join(self.names)}."
-            )
+            text = "There is no sheet “{name}”. The sheets are: {names:list}."
+            raise InputError(text, name=name, names=self.names)
         fallback = None
         for candidate in self._visible if name is None else [name]:
             report(0.0)
@@ -69,7 +69,8 @@ class Workbook:
             if fallback is None and sheet.height:
                 fallback = sheet
         if fallback is None:
-            raise InputError(f"The sheet “{name}” is empty." if name else "The workbook is empty.")
+            text = "The sheet “{name}” is empty." if name else "The workbook is empty."
+            raise InputError(text, name=name)
         return fallback
 
 
@@ -83,7 +84,8 @@ def _damage_reported() -> Iterator[None]:
     except BaseException as error:
         raise InputError(
             "The workbook cannot be read. It may be damaged, too large, protected by a password "
-            f"or another kind of archive ({error})."
+            "or another kind of archive ({error}).",
+            error=error,
         ) from None
 
 

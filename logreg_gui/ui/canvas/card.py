@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from logreg_gui.app.session import Session
 from logreg_gui.app.table_edits import can_add
-from logreg_gui.core.data.cells import counted
+from logreg_gui.core.messages import Message
 from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas.canvas import Canvas
 from logreg_gui.ui.canvas.point_painter import rings_help
@@ -107,19 +107,18 @@ class CanvasCard(QFrame):
         data, view = scene.cloud.data, session.view_state.view
         if not len(data.train):
             return []
-        remarks = [counted(len(data.train), "point")]
+        text = "{rows:# point|# points}"
         if data.test:
-            remarks[0] += f" and {len(data.test):,} hollow test points"
+            text = "{rows:# point|# points} and {test:,} hollow test points"
+        remarks: list[str] = [Message(text, rows=len(data.train), test=len(data.test or ()))]
         if session.editor.title and not (appearance().presenting or data.test):
             remarks.insert(0, shortened(session.editor.title, 32))
         if session.editor.prepared.table.has_header:
             remarks.append(f"predicting {shortened(data.coding.label, 20)}")
         if scene.is_slice:
-            others = counted(len(data.coding.input_names) - 2, "other input")
-            remarks = [
-                f"A slice at the mean of {others}",
-                *["test points are hollow"] * bool(data.test),
-            ]
+            text = "A slice at the mean of {others:# other input|# other inputs}"
+            remarks = [Message(text, others=len(data.coding.input_names) - 2)]
+            remarks += ["test points are hollow"] * bool(data.test)
         if scene.kind is ProjectionKind.SCORE and not session.timeline.run:
             return ["Train, and each point slides to the score that the model gives it"]
         if scene.kind is ProjectionKind.SCORE and len(scene.cloud.points) < len(data.train):

@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QToolBar, QWidget
 
 from logreg_gui.app.table_edits import can_add
-from logreg_gui.geometry.projection import class_title
 from logreg_gui.ui.canvas.canvas import Canvas
 from logreg_gui.ui.canvas.tools import TOOLS
 from logreg_gui.ui.text import as_menu_text, shortened
@@ -72,4 +71,6 @@ class CanvasToolBar(QToolBar):
     def _name_classes(self) -> None:
         coding = self._canvas.session.editor.prepared.data.coding
         for label, choice in enumerate(self._classes):
-            choice.setIconText(as_menu_text("C" + shortened(class_title(coding, label), 26)[1:]))
+            name = coding.class_name(label)
+            title = f"Class {label}" if name in ("", str(label)) else f"Class {label} ({name})"
+            choice.setIconText(as_menu_text(shortened(title, 26)))

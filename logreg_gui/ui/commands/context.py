@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtWidgets import QMainWindow
 
 from logreg_gui.app.session import Session
+from logreg_gui.core.messages import Message, joined
 from logreg_gui.ui.dialogs.boxes import tell
 from logreg_gui.ui.train_page import TrainPage
 
@@ -19,9 +21,8 @@ class CommandContext:
     session: Session
     train_page: TrainPage
 
-    def report(self, text: str) -> None:
-        """Confirm in passing that something was done."""
-        self.train_page.banner.say(text, is_fault=False)
+    def say(self, *messages: Message | None) -> None:
+        self.session.notices.post(joined(*messages))
 
     def in_background(
         self,
@@ -36,6 +37,6 @@ class CommandContext:
             key,
             work,
             done,
-            failed=lambda error: tell(self.window, failure, str(error)),
+            failed=partial(tell, self.window, failure),
             label=label,
         )

@@ -1,13 +1,13 @@
 """Taking the model under the cursor, or its run, out of the program."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QGuiApplication
 
-from logreg_gui.core.data.cells import counted
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Kind, Message
 from logreg_gui.core.model.model import Model
 from logreg_gui.core.problem.state import describe_ending
 from logreg_gui.core.training.run import Frame
@@ -26,7 +26,11 @@ _MODEL_FILES = {
     ".txt": "Plain numbers",
     ".py": "Python function",
 }
-_FORMS = {"equation": equation_text, "LaTeX": latex, "formula": spreadsheet_formula}
+_FORMS: dict[str, tuple[Callable[[Model], str], str]] = {
+    "equation": (equation_text, "Copied the equation."),
+    "LaTeX": (latex, "Copied the LaTeX."),
+    "formula": (spreadsheet_formula, "Copied the formula."),
+}
 _MODELS = "Exported models (*.json);;All files (*)"
 
 
@@ -41,12 +45,12 @@ class Exporter:
             return
 
         def write(path: Path) -> None:
-            said = f"Exported the weights to {path.name}. {_ending(frame)}."
+            said = Message("Exported the weights to {name}.", name=path.name)
             self._writer.write(
                 path,
                 "The weights were not exported",
                 lambda: export_model(frame.result, path),
-                lambda _: self._context.report(said),
+                lambda _: self._context.say(said, _ending(frame)),
             )
 
         choose_target(self._context.window, "Export Weights", "weights", _MODEL_FILES, write)
@@ -60,10 +64,10 @@ class Exporter:
 
         def write(path: Path) -> None:
             def done(rows: int) -> None:
-                said = f"Exported {counted(rows, 'row')} of run {run.number} to {path.name}."
-                if rows <= run.last_step - run.first_step:
-                    said += " The later steps of a long run are recorded at intervals."
-                self._context.report(said)
+                text = "Exported {rows:# row|# rows} of run {run} to {name}."
+                said = Message(text, rows=rows, run=run.number, name=path.name)
+                gaps = Message("The later steps of a long run are recorded at intervals.")
+                self._context.say(said, gaps if rows <= run.last_step - run.first_step else None)
 
             failure = "The history was not exported"
             self._writer.write(path, failure, lambda: export_history(run, path), done)
@@ -74,32 +78,34 @@ class Exporter:
     def copy(self, form: str) -> None:
         if not (frame := self._frame()):
             return
-        model = frame.model
+        model, (write, copied) = frame.model, _FORMS[form]
         try:
             if not np.isfinite([model.intercept, *model.weights]).all():
                 raise InputError("The weights are not finite, so there is no model to copy.")
-            QGuiApplication.clipboard().setText(_FORMS[form](model))
+            QGuiApplication.clipboard().setText(write(model))
         except InputError as error:
-            self._context.train_page.banner.say(str(error))
+            self._context.say(error.message)
         else:
-            use = _cells_read(model) if form == "formula" else ""
-            self._context.report(f"Copied the {form}. {use}{_ending(frame)}.")
+            use = _cells_read(model) if form == "formula" else None
+            self._context.say(Message(copied), use, _ending(frame))
 
     def _frame(self) -> Frame | None:
         self._context.session.trainer.pause()
         if not (frame := self._context.session.timeline.frame):
-            self._context.train_page.banner.say("There is no model yet. Press Train first.")
+            self._context.say(Message("There is no model yet. Press Train first.", Kind.ERROR))
         return frame
 
 
-def _ending(frame: Frame) -> str:
-    return describe_ending(frame.result.status, frame.step)
+def _ending(frame: Frame) -> Message:
+    return Message("{ending}.", ending=describe_ending(frame.result.status, frame.step))
 
 
-def _cells_read(model: Model) -> str:
+def _cells_read(model: Model) -> Message:
     features = model.coding.features
-    cells = [f"“{f.name}” from {letter}2" for f, letter in zip(features, "ABC", strict=False)]
-    return f"It reads {', '.join(cells)}{' and so on' if len(features) > 3 else ''}. "
+    pairs = zip(features, "ABC", strict=False)
+    cells = [Message("“{name}” from {cell}", name=f.name, cell=f"{letter}2") for f, letter in pairs]
+    text = "It reads {cells:list} and so on." if len(features) > 3 else "It reads {cells:list}."
+    return Message(text, cells=cells)
 
 
 class Importer:
@@ -137,11 +143,10 @@ class Importer:
             session.trainer.deselect()  # or the run in sight would follow the change of columns
             session.editor.change("Import Model", placed.document)
             session.trainer.set_weights(placed.model, f"Imported from {name}")
-            self._context.report(
-                " ".join([f"Showing {name}; Train goes on from it.", *placed.notes])
-            )
+            text = "Showing {name}; Train goes on from it."
+            self._context.say(Message(text, name=name), *placed.notes)
 
-        def failed(error: InputError) -> None:
+        def failed(error: Message) -> None:
             tip = "Add the model's probability to each row of a table"
             question(
                 self._context.window,
@@ -164,4 +169,4 @@ class Importer:
         )
 
     def _score_with(self, model: Model) -> None:
-        score_a_file(self._context.window, self._context.session.jobs, model, self._context.report)
+        score_a_file(self._context.window, self._context.session.jobs, model, self._context.say)

@@ -11,6 +11,7 @@ from logreg_gui.app.prepared import PreparedData
 from logreg_gui.app.tables.column_choice import ColumnQuestion, OpenedTable, choose_or_ask
 from logreg_gui.app.tables.sources import FileSource, PastedSource, Source
 from logreg_gui.core.document import Document
+from logreg_gui.core.messages import Message
 from logreg_gui.ui.commands.context import CommandContext
 from logreg_gui.ui.commands.saving import Saver
 from logreg_gui.ui.dialogs.boxes import choose_file, present, tell
@@ -50,7 +51,9 @@ class Opener:
             advice = "Copy the cells in your spreadsheet first, with their names if they have any."
             tell(self._context.window, "There is no table to paste", advice)
 
-    def make(self, title: str, build: Callable[[], Document], notes: tuple[str, ...] = ()) -> None:
+    def make(
+        self, title: str, build: Callable[[], Document], notes: tuple[Message, ...] = ()
+    ) -> None:
         """Data that comes from no file of the user's."""
         self._context.in_background(
             "open",
@@ -61,7 +64,7 @@ class Opener:
         )
 
     def take(
-        self, prepared: PreparedData, title: str, path: Path | None, notes: tuple[str, ...]
+        self, prepared: PreparedData, title: str, path: Path | None, notes: tuple[Message, ...]
     ) -> None:
         """The solver's settings stay, so that a preset can be chosen before its file."""
         editor = self._context.session.editor

@@ -1,13 +1,13 @@
 """Taking pictures, animations and reports out of the window, while it stays in use."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QGuiApplication
 
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message
 from logreg_gui.files.exports.gif import Pixels
 from logreg_gui.ui.commands.context import CommandContext
 from logreg_gui.ui.dialogs.boxes import choose_target, present, tell
@@ -54,7 +54,7 @@ class Pictures(QObject):
             snapshot = Snapshot.of(self._context.session)
             check_possible(snapshot, suffix)
         except InputError as error:
-            self._context.train_page.banner.say(str(error))
+            self._context.say(error.message)
             return None
         return snapshot
 
@@ -91,8 +91,8 @@ class Pictures(QObject):
                 self._context.session.jobs,
                 snapshot,
                 lambda renderer: write_picture(renderer, request, path),
-                lambda _: self._context.report(f"Saved {path.name}."),
-                self._telling("Nothing was saved"),
+                lambda _: self._context.say(Message("Saved {name}.", name=path.name)),
+                partial(tell, self._context.window, "Nothing was saved"),
                 f"Saving {path.name}",
             )
 
@@ -103,19 +103,16 @@ class Pictures(QObject):
     def _copy(self, snapshot: Snapshot, request: PictureRequest) -> None:
         def done(pixels: Pixels) -> None:
             QGuiApplication.clipboard().setImage(as_image(pixels, request.dpi))
-            self._context.report("Copied the picture.")
+            self._context.say(Message("Copied the picture."))
 
         OffscreenRenderer(
             self._context.session.jobs,
             snapshot,
             lambda renderer: still(renderer, request),
             done,
-            self._telling("Nothing was copied"),
+            partial(tell, self._context.window, "Nothing was copied"),
             "Copying the picture",
         )
-
-    def _telling(self, heading: str) -> Callable[[InputError], None]:
-        return lambda error: tell(self._context.window, heading, str(error))
 
 
 def _showing(request: PictureRequest, plot: str) -> PictureRequest:

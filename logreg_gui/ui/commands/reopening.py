@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from logreg_gui.app.storage.autosave import Slot, newest_abandoned
+from logreg_gui.core.messages import Message
 from logreg_gui.ui.commands.context import CommandContext
 from logreg_gui.ui.commands.saving import Saver, file_version
 from logreg_gui.ui.dialogs.boxes import Answer, question
@@ -45,7 +46,7 @@ class Reopener:
 
     def recover(self) -> None:
         if not self.offer_recovery():
-            self._context.report("There is no unsaved work from a crash to recover.")
+            self._context.say(Message("There is no unsaved work from a crash to recover."))
 
     def offer_recovery(self) -> bool:
         found = newest_abandoned(self._saver.autosave.home)
@@ -82,11 +83,10 @@ class Reopener:
             self._saver.state.mark_recovered()
             if slot.take():
                 self._saver.autosave.adopt(slot)
-            said = "Recovered. Save it to keep it."
             if more := newest_abandoned(self._saver.autosave.home):
                 more[0].release()
-                said += " File ▸ Recover Work has the work of another window."
-            self._context.report(said)
+            other = Message("File ▸ Recover Work has the work of another window.")
+            self._context.say(Message("Recovered. Save it to keep it."), other if more else None)
 
         self._context.in_background(
             "open",

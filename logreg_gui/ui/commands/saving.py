@@ -5,6 +5,7 @@ from pathlib import Path
 
 from logreg_gui.app.storage.autosave import Autosave
 from logreg_gui.app.storage.saved_state import SavedState
+from logreg_gui.core.messages import Message, joined
 from logreg_gui.files.exports.tables import save_points
 from logreg_gui.ui.commands.context import CommandContext
 from logreg_gui.ui.commands.writer import Writer
@@ -82,9 +83,11 @@ class Saver:
         if self.state.path:
             heading, text = f"Save {self.state.path.name}?", "It has changes that are not saved."
         else:
-            lacking = "It was recovered, and is" if self.state.is_project else "Changed points are"
+            unsaved = Message("Changed points are not saved yet.")
+            if self.state.is_project:
+                unsaved = Message("It was recovered, and is not saved yet.")
             heading = "Save your work?"
-            text = f"{lacking} not saved yet. A project keeps the points, settings and runs."
+            text = joined(unsaved, Message("A project keeps the points, settings and runs."))
         answers = {Button.Save: lambda: self.save(again), Button.Discard: proceed}
         ask(self._context.window, heading, text, answers)
 
@@ -122,7 +125,7 @@ class Saver:
             if loads == self.state.loads:
                 self._version = version
                 self.state.mark_saved(stamp, path)
-            self._context.report(f"Saved the project to {path.name}.")
+            self._context.say(Message("Saved the project to {name}.", name=path.name))
             then()
 
         self.writer.write(path, "The project was not saved", work, done)
@@ -139,12 +142,12 @@ class Saver:
             return
 
         def done(_: None) -> None:
-            said = f"Saved the points to {path.name}."
+            said = Message("Saved the points to {name}.", name=path.name)
             if loads == self.state.loads and not self.state.is_project:
                 editor.mark_saved(document, path)
             if self._context.session.timeline.runs or self.state.modified:
-                said += " To keep the settings and runs too, use File ▸ Save."
-            self._context.report(said)
+                said = joined(said, Message("To keep the settings and runs too, use File ▸ Save."))
+            self._context.say(said)
 
         self.writer.write(path, failure, lambda: save_points(path, document.revision.table()), done)
 

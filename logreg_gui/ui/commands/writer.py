@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import Message
 from logreg_gui.ui.commands.context import CommandContext
 from logreg_gui.ui.dialogs.boxes import tell
 
@@ -27,9 +27,9 @@ class Writer:
     ) -> None:
         """Writes to one file take turns, so that the last one asked for is the one that stays."""
 
-        def failed(error: InputError) -> None:
+        def failed(error: Message) -> None:
             self._waiting = None
-            tell(self._context.window, failure, str(error))
+            tell(self._context.window, failure, error)
 
         self._paths.add(path)
         label = f"Saving {path.name}"

@@ -9,14 +9,12 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
 from logreg_gui.app.session import Session
-from logreg_gui.core.data.cells import counted
 from logreg_gui.core.evaluation.statistics import (
-    HEADINGS,
     CoefficientTable,
     coefficient_table,
     statistics_text,
 )
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import Message
 from logreg_gui.core.model.terms import standardisation
 from logreg_gui.core.problem.state import Status
 from logreg_gui.core.training.advice.advice import finish_with_newton
@@ -26,8 +24,9 @@ from logreg_gui.ui.widgets.controls import Label, button
 from logreg_gui.ui.widgets.grid import Grid
 from logreg_gui.ui.widgets.layouts import card, column, holder, row
 
-_HEADERS = tuple(
-    heading.replace("ratio 95", "ratio\n95").replace("d error", "d\nerror") for heading in HEADINGS
+_HEADERS = (
+    *("term", "estimate", "standard\nerror", "z", "p", "95% low", "95% high"),
+    *("odds ratio", "odds ratio\n95% low", "odds ratio\n95% high"),
 )
 _DIGITS = (0, 6, 6, 4, 3, 5, 5, 7, 7, 7)
 
@@ -81,7 +80,7 @@ class CoefficientsDialog(QDialog):
         elif session.trainer.refusal:
             self._explain(session.trainer.refusal)
         elif frame is None:
-            self._refuse(None, InputError("There is no model yet."))
+            self._refuse(None, Message("There is no model yet."))
         else:
             self._explain("Working out the standard errors…")
             session.jobs.start(
@@ -91,18 +90,21 @@ class CoefficientsDialog(QDialog):
                 failed=partial(self._refuse, frame),
             )
 
-    def _refuse(self, frame: Frame | None, error: InputError) -> None:
+    def _refuse(self, frame: Frame | None, error: Message) -> None:
         trainer, model = self._session.trainer, self._session.editor.document.model
         ending = frame.run.status if frame and not frame.problem.settings.penalised else None
         if ending is Status.SEPARABLE:
-            self._explain(
-                f"{error}\nSome rows can be predicted perfectly. Leave out the features that "
-                f"give them away (Data ▸ Columns…){', or lower the degree' * (model.degree > 1)}."
-            )
+            advice = "Leave out the features that give them away (Data ▸ Columns…)."
+            if model.degree > 1:
+                advice = (
+                    "Leave out the features that give them away (Data ▸ Columns…), "
+                    "or lower the degree."
+                )
+            self._explain(f"{error}\nSome rows can be predicted perfectly. {advice}")
         elif not self._session.editor.prepared.has_both_classes:
             self._explain(f"{error} Add points of both classes, or open a file.")
         elif ending is Status.CONVERGED and frame and frame.status is None:
-            self._explain(str(error), "Go to the last step", trainer.seek_end)
+            self._explain(error, "Go to the last step", trainer.seek_end)
         else:
             # From zero, since Newton has no use for weights that may have diverged.
             fix = replace(
@@ -112,7 +114,7 @@ class CoefficientsDialog(QDialog):
                 else "Fit with Newton",
                 from_here=False,
             )
-            self._explain(str(error), fix.label, partial(trainer.apply, fix))
+            self._explain(error, fix.label, partial(trainer.apply, fix))
 
     def _explain(self, text: str, offer: str = "", go: Callable[[], object] = bool) -> None:
         self._why.setText(text)
@@ -135,9 +137,13 @@ class CoefficientsDialog(QDialog):
         self._grid.fill(_HEADERS, len(rows), lambda r, c: _text(rows[r][c], _DIGITS[c]))
         self._grid.set_widths((0, 12, 11, 8, 9, 11, 11, 10, 10, 10), stretch=0)
         coding = frame.data.coding
-        fit = (
-            f"{counted(table.rows, 'training row')} · deviance {table.deviance:,.2f} · "
-            f"null deviance {table.null_deviance:,.2f} · AIC {table.aic:,.2f}"
+        fit = Message(
+            "{rows:# training row|# training rows} · deviance {deviance:,.2f} · null deviance "
+            "{null_deviance:,.2f} · AIC {aic:,.2f}",
+            rows=table.rows,
+            deviance=table.deviance,
+            null_deviance=table.null_deviance,
+            aic=table.aic,
         )
         meaning = [f"The odds are those of {coding.label} being {coding.class_name(1)}."]
         if references := [f"{f.name}={f.levels[0]}" for f in coding.features if f.levels]:

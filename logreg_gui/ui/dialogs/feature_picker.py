@@ -7,15 +7,23 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from logreg_gui.app.tables.column_choice import ColumnFacts
-from logreg_gui.core.data.cells import counted
 from logreg_gui.core.data.dataset import Feature
 from logreg_gui.core.data.roles import Columns
+from logreg_gui.core.messages import Message
 from logreg_gui.ui.theme import appearance
 from logreg_gui.ui.widgets.controls import Label, button, check_box
 from logreg_gui.ui.widgets.layouts import card, column, row
 from logreg_gui.ui.widgets.tick_grid import TickGrid
 
 _USE, _GAPS, _CATEGORY, _REMARK = range(4)
+_LEFT_OUT = {
+    "constant": "Left out: it has the same value in every row",
+    "empty": "Left out: it is empty",
+    "id": "Left out: it looks like an id",
+    "row numbers": "Left out: it numbers the rows",
+    "free text": "Left out: it is free text, different in most rows",
+    "many levels": "Left out: it is text with {levels:,} different values",
+}
 
 
 class FeaturePicker(QWidget):
@@ -87,17 +95,19 @@ class FeaturePicker(QWidget):
         if facts.name == self._label:
             return "The label"
         if facts.left_out and facts.name not in self._used:
-            return f"Left out: {facts.left_out}"
+            return Message(_LEFT_OUT[facts.left_out.kind], levels=facts.left_out.levels)
         marked = facts.name in self._categories
         if facts.first_word and not marked:
-            return f"Numbers, but {facts.first_word}"
+            word, place = facts.first_word
+            return Message("Numbers, but “{word}” on {place}", word=word, place=place)
         if not facts.ends:
             return "Empty"
         coded = self._coded.get(facts.name, Feature(facts.name))
         fill = f"{coded.fill:.6g}" if isinstance(coded.fill, float) else f"“{coded.fill}”"
         filled = f"; gaps become {fill}" if facts.gaps and coded.fill is not None else ""
         if facts.is_text or marked:
-            levels = counted(len(coded.levels or ()) or facts.kinds, "level")
+            text = "{levels:# level|# levels}"
+            levels = Message(text, levels=len(coded.levels or ()) or facts.kinds)
             return f"{levels}, reference “{(coded.levels or facts.ends)[0]}”{filled}"
         low, high = map(float, facts.ends)
         return f"Numbers from {low:.6g} to {high:.6g}{filled}"

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
 
 from logreg_gui.app.session import Session
 from logreg_gui.app.tables.sources import FileSource
-from logreg_gui.core.data.cells import counted
 from logreg_gui.core.data.encoding import require_columns
 from logreg_gui.core.data.preparation import Holdout
+from logreg_gui.core.messages import Message
 from logreg_gui.files.reading import Reading
 from logreg_gui.ui.dialogs.boxes import choose_file, present
 from logreg_gui.ui.dialogs.importing import TABLE_FILES, read_source
@@ -38,9 +38,8 @@ class HoldoutDialog(QDialog):
         self._seed.valueChanged.connect(self._refresh)
         named(self._share, "test_share", "Share", "Of each class, held back from training")
         named(self._seed, "test_seed", "Seed", "The same seed holds back the same rows")
-        self._name = LiveLabel(
-            "" if self._table is None else f"A table of {counted(len(self._table), 'row')}"
-        )
+        text = "A table of {rows:# row|# rows}"
+        self._name = LiveLabel("" if self._table is None else Message(text, rows=len(self._table)))
         choose = button("test_file", "Choose…", "A table with the same columns", self._choose)
         self._file = holder(row(choose, (self._name, 1)))
         self._form = QFormLayout()
@@ -85,7 +84,7 @@ class HoldoutDialog(QDialog):
         columns = self._document.columns
 
         def check(reading: Reading) -> Reading:
-            require_columns(reading.table, (*columns.features, columns.label), "The test table")
+            require_columns(reading.table, (*columns.features, columns.label), "test")
             return reading
 
         def done(reading: Reading) -> None:

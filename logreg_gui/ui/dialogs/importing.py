@@ -11,10 +11,9 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from logreg_gui.app.jobs import Jobs
 from logreg_gui.app.tables.sources import PREVIEW_ROWS, Attempt, FileSource, Source, attempt
-from logreg_gui.core.data.cells import counted
 from logreg_gui.core.data.table import Table
+from logreg_gui.core.messages import Action, Message, joined
 from logreg_gui.files.reading import Reading, ReadOptions
-from logreg_gui.files.reading.formats import NOT_TEXT
 from logreg_gui.ui.dialogs.boxes import present, tell
 from logreg_gui.ui.dialogs.outcome import Outcome
 from logreg_gui.ui.dialogs.read_options import ReadOptionsForm
@@ -82,7 +81,7 @@ class ImportDialog(QDialog):
         done: Callable[[Attempt[Any]], None],
     ) -> None:
         work = partial(attempt, self._source, options, use)
-        self._jobs.start(self, work, done, failed=lambda error: self._outcome.refuse(str(error)))
+        self._jobs.start(self, work, done, failed=self._outcome.refuse)
 
     def _abandon(self) -> None:
         self._jobs.cancel(self)
@@ -91,10 +90,11 @@ class ImportDialog(QDialog):
         self.attempt = result
         self._show(result)
         if result.error or result.reading is None:
-            self._outcome.refuse(result.error)
+            self._outcome.refuse(result.error or "")
         else:
             table = result.reading.table
-            size = f"{counted(len(table), 'row')} of {counted(len(table.columns), 'column')}."
+            text = "{rows:# row|# rows} of {columns:# column|# columns}."
+            size = Message(text, rows=len(table), columns=len(table.columns))
             self._outcome.succeed(size, *result.reading.notes)
 
     def _show(self, result: Attempt[Any]) -> None:
@@ -140,26 +140,26 @@ def read_source(
     done: Callable[[Value], object],
     with_options: bool = False,
 ) -> None:
-    """`use` runs in the background on each reading, and may refuse it with `InputError`."""
+    """Reads a plain table at once, and any other through the dialog.
 
-    def refuse(error: object) -> None:
-        where = " Data ▸ Import with Options… lets you do that." if error == NOT_TEXT else ""
-        tell(parent, f"{source.title} cannot be opened", f"{error}{where}")
+    `use` runs in the background on each reading, and may refuse it with `InputError`.
+    """
+
+    def refuse(error: Message) -> None:
+        if error.action is Action.CHOOSE_ENCODING:
+            error = joined(error, Message("Data ▸ Import with Options… lets you do that."))
+        tell(parent, f"{source.title} cannot be opened", error)
 
     def take(first: Attempt[Value]) -> None:
-        if first.hopeless and not (with_options and first.error == NOT_TEXT):
-            refuse(first.error)
-        elif with_options or first.error or not (first.reading and first.reading.plain):
+        error = first.error
+        if error and first.hopeless and not (with_options and error.action):
+            refuse(error)
+        elif with_options or error or not (first.reading and first.reading.plain):
             dialog = ImportDialog(parent, jobs, source, use, first)
             dialog.accepted.connect(lambda: done(cast(Value, dialog.attempt.value)))
             present(dialog)
         else:
             done(cast(Value, first.value))
 
-    jobs.start(
-        "open",
-        lambda: attempt(source, ReadOptions(), use, show_plain=with_options),
-        take,
-        failed=refuse,
-        label=f"Reading {source.title}",
-    )
+    work = partial(attempt, source, ReadOptions(), use, show_plain=with_options)
+    jobs.start("open", work, take, failed=refuse, label=f"Reading {source.title}")

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from logreg_gui.app.tables.column_choice import MOST_LABEL_VALUES, ColumnFacts
 from logreg_gui.core.data.roles import Columns
+from logreg_gui.core.messages import Message
 from logreg_gui.ui.text import shortened
 from logreg_gui.ui.widgets.controls import Choice, Label
 from logreg_gui.ui.widgets.layouts import card, column, row
@@ -43,13 +44,18 @@ class LabelPicker(QWidget):
     @property
     def problem(self) -> str | None:
         if not self._values:
-            return (
-                f"“{self.label}” has {self._facts[self.label].kinds:,} different values, and a "
-                f"label needs from 2 to {MOST_LABEL_VALUES:,}. Choose another column."
+            return Message(
+                "“{label}” has {kinds:,} different values, and a label needs from 2 to {most:,}. "
+                "Choose another column.",
+                label=self.label,
+                kinds=self._facts[self.label].kinds,
+                most=MOST_LABEL_VALUES,
             )
         if not (self.positive and self.negative):
-            side = "negative" if self.positive else "positive"
-            return f"Tick the values of “{self.label}” that are {side}, or choose another label."
+            text = "Tick the values of “{label}” that are positive, or choose another label."
+            if self.positive:
+                text = "Tick the values of “{label}” that are negative, or choose another label."
+            return Message(text, label=self.label)
         return None
 
     def _side(self, side: int) -> tuple[str, ...]:

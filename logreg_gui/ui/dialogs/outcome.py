@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 from logreg_gui.app.jobs import Jobs
 from logreg_gui.app.prepared import PreparedData
 from logreg_gui.app.tables.column_choice import is_usable
-from logreg_gui.core.data.cells import counted
 from logreg_gui.core.data.dataset import Rows
 from logreg_gui.core.document import Document
+from logreg_gui.core.messages import Message
 from logreg_gui.ui.widgets.controls import named
 from logreg_gui.ui.widgets.layouts import card, column, set_role
 
@@ -82,7 +82,7 @@ class RowsOutcome(Outcome):
 
         self.wait("Counting the rows…")
         quick = document.revision.small and document.holdout.table is None
-        self._jobs.start(self, work, done, failed=lambda e: self.refuse(str(e)), inline=quick)
+        self._jobs.start(self, work, done, failed=self.refuse, inline=quick)
 
     def refuse(self, *sentences: str) -> None:
         self._abandon()
@@ -97,11 +97,15 @@ def _describe(prepared: PreparedData, remarks: Sequence[str]) -> list[str]:
     if prepared.error:
         return [prepared.error]
     data, table = prepared.data, prepared.table
-    inputs = counted(len(data.coding.input_names), "input")
-    total = counted(len(table), "row")
-    sentences = [f"Training: {len(data.train):,} of {total}, {_classes(data.train)}; {inputs}."]
+    text = (
+        "Training: {rows:,} of {total:# row|# rows}, {yes:,} positive and {no:,} negative; "
+        "{inputs:# input|# inputs}."
+    )
+    inputs = len(data.coding.input_names)
+    sentences: list[str] = [Message(text, total=len(table), inputs=inputs, **_counts(data.train))]
     if data.test:
-        sentences.append(f"Test: {counted(len(data.test), 'row')}, {_classes(data.test)}.")
+        text = "Test: {rows:# row|# rows}, {yes:,} positive and {no:,} negative."
+        sentences.append(Message(text, **_counts(data.test)))
     sentences += [*data.notes, *remarks]
     unused = np.ones(len(table), dtype=bool)
     unused[data.train.source] = False
@@ -109,14 +113,15 @@ def _describe(prepared: PreparedData, remarks: Sequence[str]) -> list[str]:
         unused[data.test.source] = False
     # The notes name only the first few.
     if len(lines := table.lines[unused]) > 10 and lines.all():
-        listed = ", ".join(map(str, lines[:_MOST_LINES_LISTED].tolist()))
-        more = len(lines) - _MOST_LINES_LISTED
-        sentences.append(
-            f"All the dropped lines: {listed}{f' and {more:,} more' if more > 0 else ''}."
+        shown, text = (
+            list(map(str, lines[:_MOST_LINES_LISTED])),
+            "All the dropped lines: {lines:list}.",
         )
+        if more := len(lines) - len(shown):
+            text = "All the dropped lines: {lines:list} and {more:,} more."
+        sentences.append(Message(text, lines=shown, more=more))
     return sentences
 
 
-def _classes(rows: Rows) -> str:
-    positives = int(rows.y.sum())
-    return f"{positives:,} positive and {len(rows) - positives:,} negative"
+def _counts(rows: Rows) -> dict[str, int]:
+    return {"rows": len(rows), "yes": int(rows.y.sum()), "no": len(rows) - int(rows.y.sum())}

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
 
 from logreg_gui.app.jobs import Jobs
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message
 from logreg_gui.files.exports.gif import Pixels
 from logreg_gui.ui.export import request as limits
 from logreg_gui.ui.export.devices import as_image
@@ -145,7 +145,7 @@ class PictureDialog(QDialog):
         try:
             request = self.request()
         except InputError as error:
-            self._refuse(error)
+            self._refuse(error.message)
             return
         width, height = (side / SCREEN_DPI * _CM_AN_INCH for side in request.size)
         facts = ["{:,} × {:,} pixels".format(*request.pixel_size)] * self._has_pixels()
@@ -182,8 +182,8 @@ class PictureDialog(QDialog):
         self._pause.stop()
         self._jobs.cancel(self._renderer)
 
-    def _refuse(self, error: InputError) -> None:
-        self._preview.setText(str(error))
+    def _refuse(self, error: Message) -> None:
+        self._preview.setText(error)
         self._outcome.clear()
         self._allow(False)
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from logreg_gui.app.jobs import Jobs
 from logreg_gui.app.tables.sources import FileSource
 from logreg_gui.core.data.encoding import require_columns
+from logreg_gui.core.messages import Message, joined
 from logreg_gui.core.model.model import Model
 from logreg_gui.files.exports.scored import score_file
 from logreg_gui.files.reading import Reading, ReadOptions
@@ -16,9 +17,11 @@ from logreg_gui.ui.dialogs.boxes import choose_file, choose_target, tell
 from logreg_gui.ui.dialogs.importing import TABLE_FILES, read_source
 
 
-def score_a_file(parent: QWidget, jobs: Jobs, model: Model, said: Callable[[str], object]) -> None:
+def score_a_file(
+    parent: QWidget, jobs: Jobs, model: Model, said: Callable[[Message], object]
+) -> None:
     def check(reading: Reading) -> ReadOptions:
-        require_columns(reading.table, [f.name for f in model.coding.features], "The table")
+        require_columns(reading.table, [f.name for f in model.coding.features])
         return reading.options
 
     def read(source: Path) -> None:
@@ -32,8 +35,8 @@ def score_a_file(parent: QWidget, jobs: Jobs, model: Model, said: Callable[[str]
         jobs.start(
             ("write", target),
             lambda: score_file(model, source, target, options),
-            lambda notes: said(f"Saved {target.name}. {notes[-1]}"),
-            failed=lambda error: tell(parent, f"{source.name} was not scored", str(error)),
+            lambda notes: said(joined(Message("Saved {name}.", name=target.name), notes[1])),
+            failed=partial(tell, parent, f"{source.name} was not scored"),
             label=f"Scoring {source.name}",
         )
 

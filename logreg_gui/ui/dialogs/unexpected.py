@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal, qVersion
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
+from logreg_gui.core.messages import Kind, Message
 from logreg_gui.ui.dialogs.boxes import present
 from logreg_gui.ui.widgets.controls import Label, button, named
 from logreg_gui.ui.widgets.layouts import column, row
@@ -24,7 +25,7 @@ class ErrorReporter(QObject):
     _listening: ClassVar[list["ErrorReporter"]] = []
     _earlier_hook = staticmethod(sys.excepthook)
 
-    def __init__(self, window: QWidget, say: Callable[[str], object]) -> None:
+    def __init__(self, window: QWidget, say: Callable[[Message], object]) -> None:
         super().__init__(window)
         self._window, self._say = window, say
         self._seen: set[str] = set()
@@ -58,7 +59,7 @@ class ErrorReporter(QObject):
             return
         # An error in painting comes back with every frame, and must not lock the user out.
         if place in self._seen:
-            self._say("The same unexpected error happened again.")
+            self._say(Message("The same unexpected error happened again.", Kind.ERROR))
         elif dialog := next((d for d in window.findChildren(ErrorDialog) if d.isVisible()), None):
             dialog.details.appendPlainText(details)
         else:

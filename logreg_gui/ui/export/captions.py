@@ -1,8 +1,7 @@
 """The plots that a figure can hold, and the words that make each understood on its own."""
 
 from logreg_gui.app.session import Session
-from logreg_gui.core.data.cells import counted
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message
 from logreg_gui.core.problem.state import describe_ending
 from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.geometry.surface import is_sampled
@@ -24,7 +23,7 @@ def build_plot(name: str, session: Session, theme: Theme, request: PictureReques
     if name == "canvas":
         return Canvas(session, theme)
     if session.timeline.run is None:
-        raise InputError(f"The plot “{PLOTS[name]}” needs a run. Train a model first.")
+        raise InputError("The plot “{title}” needs a run. Train a model first.", title=PLOTS[name])
     if name == "cost":
         return CostPlot(session, theme, "cost")
     if name == "weights":
@@ -59,13 +58,15 @@ def legend(plot: Plot, entries: list[Entry], session: Session) -> list[Entry]:
 
 def remark(plot: Plot, session: Session) -> str:
     """What the plot leaves out, without which it would mislead."""
-    frame, remarks = session.timeline.frame, []
+    frame = session.timeline.frame
+    remarks: list[str] = []
     if isinstance(plot, Canvas):
         scene = plot.content
         data = scene.cloud.data
         others = len(data.coding.input_names) - 2
         if scene.kind is ProjectionKind.PLANE and others > 0 and frame:
-            remarks.append(f"A slice, with {counted(others, 'other input')} held at the mean.")
+            text = "A slice, with {inputs:# other input|# other inputs} held at the mean."
+            remarks.append(Message(text, inputs=others))
         if len(scene.cloud.points) < len(data.train):
             remarks.append(f"A sample of {len(scene.cloud.points):,} points.")
         if scene.visible.density:
@@ -73,7 +74,8 @@ def remark(plot: Plot, session: Session) -> str:
     elif isinstance(plot, SurfacePlot) and frame:
         if frame.problem.terms > 2:
             others = frame.problem.terms - 2
-            remarks.append(f"A slice, with {counted(others, 'other weight')} held at the best.")
+            text = "A slice, with {weights:# other weight|# other weights} held at the best."
+            remarks.append(Message(text, weights=others))
         if is_sampled(frame.problem):
             remarks.append("From a sample of the rows.")
     elif isinstance(plot, WeightsPlot) and frame and len(plot.positions()) < frame.problem.terms:
@@ -90,9 +92,10 @@ def remark(plot: Plot, session: Session) -> str:
 def caption(session: Session) -> tuple[str, str]:
     """Which run and step; then the data, and how well the model fits it."""
     timeline, data = session.timeline, session.shown_data
-    size = counted(len(data.train), "point")
+    text = "{rows:# point|# points}"
     if data.test:
-        size += f" and {len(data.test):,} for testing"
+        text = "{rows:# point|# points} and {test:,} for testing"
+    size = Message(text, rows=len(data.train), test=len(data.test or ()))
     title = shortened(session.editor.title, 48)
     if (frame := timeline.frame) is None:
         return title or "Data", size

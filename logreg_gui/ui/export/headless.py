@@ -39,7 +39,7 @@ def render(jobs: Jobs, snapshot: Snapshot, request: PictureRequest, path: Path) 
         snapshot,
         lambda renderer: write_picture(renderer, request, path),
         outcomes.append,
-        outcomes.append,
+        lambda error: outcomes.append(InputError(error)),
         label=path.name,
     )
     # Raised in the middle of painting, an interruption would be swallowed by Qt.
@@ -53,6 +53,6 @@ def render(jobs: Jobs, snapshot: Snapshot, request: PictureRequest, path: Path) 
         signal.signal(signal.SIGINT, usual)
         renderer.close()
     if not outcomes:  # Qt has printed the job's exception
-        raise InputError(f"“{path}” could not be made, because of the error above.")
+        raise InputError("“{path}” could not be made, because of the error above.", path=path)
     if outcomes[0]:
         raise outcomes[0]

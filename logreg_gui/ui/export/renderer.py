@@ -12,7 +12,7 @@ from logreg_gui.app.jobs import Jobs
 from logreg_gui.app.prepared import PreparedData
 from logreg_gui.app.session import Session
 from logreg_gui.core import progress
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message
 from logreg_gui.core.training.run import Frame, Run
 from logreg_gui.core.view import View
 from logreg_gui.ui.export.figure import Figure
@@ -76,7 +76,7 @@ class OffscreenRenderer(QObject):
         snapshot: Snapshot,
         work: Callable[["OffscreenRenderer"], Value],
         done: Callable[[Value], object],
-        failed: Callable[[InputError], object],
+        failed: Callable[[Message], object],
         label: str | None = None,
     ) -> None:
         super().__init__(jobs)
@@ -84,8 +84,6 @@ class OffscreenRenderer(QObject):
         self._session = snapshot.new_session()
         self._figures: list[Figure] = []
         self._tasks: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
-        self._fault: str | None = None
-        self._session.jobs.failed.connect(self._note_fault)
         self._timer = QTimer(self, interval=2)
         self._timer.timeout.connect(self._serve)
         self._timer.start()
@@ -131,14 +129,11 @@ class OffscreenRenderer(QObject):
         elif self._session.at_rest and not self._tasks.empty():
             task, answer = self._tasks.get()
             try:
-                if self._fault:
-                    raise InputError(self._fault)
+                if fault := self._session.notices.posted:  # one of the plots' jobs failed
+                    raise InputError(fault)
                 answer.set_result(task())
             except Exception as error:  # raised again in the job
                 answer.set_exception(error)
-
-    def _note_fault(self, message: str) -> None:
-        self._fault = message
 
     def _clear(self) -> None:
         while self._figures:

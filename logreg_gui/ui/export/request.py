@@ -46,23 +46,28 @@ class PictureRequest:
         columns, rows = grid(len(self.plots))
         least = SMALLEST_PLOT * columns, SMALLEST_PLOT * rows
         if not all(low <= side <= LONGEST_SIDE for low, side in zip(least, self.size, strict=True)):
-            raise InputError(
-                f"The size must be from {least[0]}x{least[1]} to {LONGEST_SIDE}x{LONGEST_SIDE}, "
-                f"not {self.size[0]}x{self.size[1]}. For more pixels, raise the resolution."
+            sides = (least, (LONGEST_SIDE, LONGEST_SIDE), self.size)
+            small, large, given = (f"{width}x{height}" for width, height in sides)
+            text = (
+                "The size must be from {small} to {large}, not {given}. "
+                "For more pixels, raise the resolution."
             )
+            raise InputError(text, small=small, large=large, given=given)
         for name, value, low, high in (
             ("resolution", self.dpi, *DPI_RANGE),
             ("length in seconds", self.seconds, 1, MOST_SECONDS),
             ("number of frames a second", self.fps, 1, 50),
         ):
             if not low <= value <= high:
-                raise InputError(f"The {name} must be from {low} to {high:,}, not {value}.")
+                text = "The {name} must be from {low} to {high:,}, not {value}."
+                raise InputError(text, name=name, low=low, high=high, value=value)
         width, height = self.pixel_size
         if width * height > _MOST_PIXELS:
-            raise InputError(
-                f"{width:,} × {height:,} pixels is over the limit of {_MOST_PIXELS:,}. "
-                "Lower the resolution, or use SVG or PDF, which are sharp at any size."
+            text = (
+                "{width:,} × {height:,} pixels is over the limit of {limit:,}. Lower the "
+                "resolution, or use SVG or PDF, which are sharp at any size."
             )
+            raise InputError(text, width=width, height=height, limit=_MOST_PIXELS)
 
     @property
     def pixel_size(self) -> tuple[int, int]:
@@ -82,5 +87,6 @@ def usual_size(plots: int) -> tuple[int, int]:
 
 def format_of(path: Path) -> str:
     if (suffix := path.suffix.lower()) not in FORMATS:
-        raise InputError(f"The name “{path.name}” must end in one of: {', '.join(FORMATS)}.")
+        text = "The name “{name}” must end in one of: {formats:list}."
+        raise InputError(text, name=path.name, formats=FORMATS)
     return suffix

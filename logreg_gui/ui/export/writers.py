@@ -71,7 +71,7 @@ def _animation(
     snapshot = renderer.snapshot
     last = snapshot.last_step if request.last_step is None else request.last_step
     if last == snapshot.first_step:
-        raise InputError(f"An animation must end after step {last:,}, where it begins.")
+        raise InputError("An animation must end after step {last:,}, where it begins.", last=last)
     table = timetable(snapshot.first_step, last, request, snapshot.view.log_steps)
     picks = [table[round(place)][0] for place in np.linspace(0, len(table) - 1, _SAMPLES)]
 

@@ -3,12 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
 from logreg_gui.app.session import Session
-from logreg_gui.core.data.cells import counted
 from logreg_gui.core.limits import MAX_DEGREE
+from logreg_gui.core.messages import Message
 from logreg_gui.core.model.settings import ModelSettings, SolverSettings
 from logreg_gui.core.solvers.catalogue import SOLVERS
 from logreg_gui.core.solvers.presets import PRESETS, preset_for
@@ -26,8 +25,6 @@ _SCHEDULE_TIP = (
 
 
 class SettingsPanel(Panel):
-    refused = Signal(str)
-
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.editor.documentChanged, session.timeline.runsChanged)
         self._rows: dict[str, tuple[QFormLayout, QWidget]] = {}
@@ -158,7 +155,7 @@ class SettingsPanel(Panel):
 
     def _field(self, name: str, title: str, tip: str) -> NumberField:
         field = NumberField(name, title, tip, lambda value: self._enter(name, title, value))
-        field.refused.connect(self.refused)
+        field.refused.connect(self.session.notices.post)
         return field
 
     def _number(self, form: QFormLayout, name: str, title: str, tip: str) -> None:
@@ -199,8 +196,10 @@ def _model_summary(model: ModelSettings) -> str:
 def _solver_summary(solver: SolverSettings) -> str:
     uses = SOLVERS[solver.solver].settings
     parts = (
-        solver.steps is not None and counted(solver.steps, "step"),
-        solver.steps is None and solver.epochs is not None and counted(solver.epochs, "epoch"),
+        solver.steps is not None and Message("{steps:# step|# steps}", steps=solver.steps),
+        solver.steps is None
+        and solver.epochs is not None
+        and Message("{epochs:# epoch|# epochs}", epochs=solver.epochs),
         solver.init and f"from {solver.init}",
         solver.seed and f"seed {solver.seed}",
         "summed" in uses and solver.summed and "summed gradient",

@@ -22,7 +22,7 @@ class Threshold(Panel):
         self._slider.sliderReleased.connect(self._commit)
         self._field = NumberField("threshold_value", "Threshold", _TIP, self._set)
         self._field.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 9)
-        self._field.refused.connect(session.jobs.failed)
+        self._field.refused.connect(session.notices.post)
         self.setLayout(row(Label("Threshold"), (self._slider, 1), self._field, spacing=8))
 
     def refresh(self) -> None:

@@ -6,11 +6,10 @@ from PySide6.QtGui import QColor
 
 from logreg_gui.app import table_edits
 from logreg_gui.app.session import Session
-from logreg_gui.core.data.cells import counted
 from logreg_gui.core.data.dataset import Rows
 from logreg_gui.core.data.edits import AddRows
 from logreg_gui.core.document import Document
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Kind, Message
 from logreg_gui.ui.dialogs.columns import change_columns
 from logreg_gui.ui.panels.panel import Tab
 from logreg_gui.ui.theme import appearance
@@ -34,14 +33,14 @@ class DataTab(Tab):
         self._in_use: set[str] = set()
         self._selection = session.view_state.selection
         self._new_row: int | None = None
-        self._grid = Grid("data_table", "The data")
+        self._grid = Grid("data_table", "data")
         cells = self._grid.cells
         cells.editable = lambda column: column >= _FIRST
         cells.edit = self._type
         cells.extras[Qt.ItemDataRole.DisplayRole] = self._rounded
         cells.extras[Qt.ItemDataRole.ForegroundRole] = self._colour
         self._grid.first_copied_column = _FIRST
-        self._grid.copyCut.connect(session.jobs.failed)
+        self._grid.copyCut.connect(session.notices.post)
         self._grid.rowsPicked.connect(self._pick)
         self._count = LiveLabel(role="muted")
         self._count.setObjectName("data_count")
@@ -88,7 +87,10 @@ class DataTab(Tab):
         self._delete.setEnabled(len(selection) > 0)
         held = len(prepared.data.test or ()) if prepared.document.holdout.table is None else 0
         unused = len(table) - len(prepared.data.train) - held
-        self._count.setText(counted(len(table), "row") + (f", {unused:,} unused" if unused else ""))
+        self._count.setText(
+            Message("{rows:# row|# rows}", rows=len(table))
+            + (f", {unused:,} unused" if unused else "")
+        )
         if self._new_row is not None and self._new_row == len(table) - 1:
             self._edit_new_row(len(table) - 1)
 
@@ -142,7 +144,7 @@ class DataTab(Tab):
                 raise InputError("The last change is still being made. Type that again.")
             text = table_edits.typed_cell(cells, text)
         except InputError as error:
-            jobs.failed.emit(str(error))
+            self.session.notices.post(error.message)
             return
         after = table_edits.with_cell(before, row, cells.name, text)
 
@@ -151,7 +153,8 @@ class DataTab(Tab):
                 self.session.show_current_data()
                 editor.change("Edit Cell", document)
             else:
-                jobs.failed.emit("Something else changed first. Type that again.")
+                text = "Something else changed first. Type that again."
+                self.session.notices.post(Message(text, Kind.ERROR))
 
         if table_edits.removes_a_word(cells, row, text):
             jobs.start(

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 
 from logreg_gui.app.session import Session
 from logreg_gui.core.evaluation.scoring import score_row
+from logreg_gui.core.messages import Action, Message, joined
 from logreg_gui.core.problem.state import Status, describe_ending
 from logreg_gui.core.training.run import Frame
 from logreg_gui.ui.dialogs.boxes import Button, ask
@@ -15,6 +16,10 @@ from logreg_gui.ui.panels.row_form import RowForm
 from logreg_gui.ui.text import as_rich, shortened
 from logreg_gui.ui.widgets.controls import Label, LiveLabel, button
 from logreg_gui.ui.widgets.layouts import card, column, row, set_role
+
+_FILL_GAPS = Message(
+    "To score rows with gaps, choose Fill gaps under Data ▸ Columns… and train again."
+)
 
 
 class PredictTab(Tab):
@@ -86,17 +91,16 @@ class PredictTab(Tab):
 
     def _score_file(self) -> None:
         self.session.trainer.pause()
-        if frame := self.session.timeline.frame:
-            ending = describe_ending(frame.status or Status.STOPPED, frame.step)
-            caveat = "" if frame.status is Status.CONVERGED else f" The model: {ending}."
-            self._go_on_to_score(frame, caveat)
+        if not (frame := self.session.timeline.frame):
+            return
 
-    def _go_on_to_score(self, frame: Frame, caveat: str) -> None:
-        def done(text: str) -> None:
-            gaps = (
-                " To score rows with gaps, choose Fill gaps under Data ▸ Columns… and train again."
-            )
-            self._say(text + gaps * (" is missing" in text) + caveat)
+        def done(outcome: Message) -> None:
+            if outcome.action is Action.FILL_GAPS:
+                outcome = joined(outcome, _FILL_GAPS)
+            if frame.status is not Status.CONVERGED:
+                ending = describe_ending(frame.status or Status.STOPPED, frame.step)
+                outcome = joined(outcome, Message("The model: {ending}.", ending=ending))
+            self._say(outcome)
 
         go = partial(score_a_file, self.window(), self.session.jobs, frame.model, done)
         if frame.step < frame.run.last_step:

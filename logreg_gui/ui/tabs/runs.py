@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QKeyEvent
 from logreg_gui.app.analysis import is_quick, score
 from logreg_gui.app.session import Session
 from logreg_gui.app.training import plans
+from logreg_gui.core.problem.state import Status
 from logreg_gui.core.training.run import Frame, Run
 from logreg_gui.ui.dialogs.race import race_solvers
 from logreg_gui.ui.panels.panel import Tab
@@ -21,6 +22,7 @@ from logreg_gui.ui.widgets.layouts import column, row
 
 _HEADERS = ("", "Run", "Steps", "Cost", "Right", "Ending")
 _TICK, _NAME = 0, 1
+_ENDINGS = {status: status.value for status in Status} | {Status.STEP_LIMIT: "step limit"}
 
 
 class RunsTab(Tab):
@@ -110,7 +112,7 @@ class RunsTab(Tab):
 
     def _ending(self, end: Frame) -> str:
         if end.run.status:
-            return end.run.status.replace("_", " ")
+            return _ENDINGS[end.run.status]
         training = self.session.trainer.player.training
         return "training" if training and end.run in self.session.timeline.shown_runs else "stopped"
 

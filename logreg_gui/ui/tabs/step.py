@@ -10,7 +10,7 @@ from logreg_gui.app.session import Session
 from logreg_gui.app.training.timeline import QUICK_WORK
 from logreg_gui.app.view_state import NO_ROWS
 from logreg_gui.core.arrays import Ints
-from logreg_gui.core.data.cells import counted
+from logreg_gui.core.messages import Message
 from logreg_gui.core.model.terms import centred
 from logreg_gui.core.training.inspection import Inspection, inspect, row_terms
 from logreg_gui.ui.panels.panel import Tab
@@ -176,11 +176,15 @@ def _gradient_rule(inspection: Inspection) -> str:
     summed = (
         frame.segment.settings.summed and rows is None and frame.segment.solver.rate is not None
     )
-    over = counted(count if rows is None else len(rows), "row")
-    rule = f"gradient = {'sum' if summed else 'mean'} of (p − y)·x over {over}"
-    if settings.l2:
-        rule += f" + {settings.l2 / (1 if summed else count):.8g} × weight (not for the intercept)"
-    rule += ", with x = 1 for the intercept."
+    text = (
+        "gradient = sum of (p − y)·x over {rows:# row|# rows}{l2}, with x = 1 for the intercept."
+        if summed
+        else "gradient = mean of (p − y)·x over {rows:# row|# rows}{l2}, "
+        "with x = 1 for the intercept."
+    )
+    l2 = settings.l2 / (1 if summed else count)
+    penalty = Message(" + {l2:.8g} × weight (not for the intercept)", l2=l2) if l2 else ""
+    rule = Message(text, rows=count if rows is None else len(rows), l2=penalty)
     if not settings.scale:
         return f"{rule} Weights and x are in the data's units."
     problem = frame.problem

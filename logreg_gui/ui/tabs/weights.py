@@ -92,7 +92,7 @@ class WeightsTab(Tab):
         try:
             values[row] = typed_number(text)
         except InputError as error:
-            self.session.jobs.failed.emit(str(error))
+            self.session.notices.post(error.message)
             return
         self.session.trainer.set_weights(
             replace(model, intercept=values[0], weights=np.array(values[1:]))

@@ -28,6 +28,7 @@ from PySide6.QtWidgets import (
 
 from logreg_gui.core.arrays import Ints
 from logreg_gui.core.data.cells import spreadsheet_text
+from logreg_gui.core.messages import Kind, Message
 from logreg_gui.ui.text import as_rich
 from logreg_gui.ui.theme import appearance
 from logreg_gui.ui.widgets.controls import named
@@ -102,7 +103,7 @@ class Grid(QTableView):
 
     rowsPicked = Signal()
     """By the user."""
-    copyCut = Signal(str)
+    copyCut = Signal(object)
     """Says that there were too many rows to copy them all."""
 
     def __init__(self, name: str, title: str) -> None:
@@ -225,7 +226,8 @@ class Grid(QTableView):
         most, wanted = _MOST_CELLS_COPIED // max(len(columns), 1), len(picked) or cells.rows
         rows = picked[:most].tolist() if len(picked) else range(min(most, wanted))
         if wanted > most:
-            self.copyCut.emit(f"Copied only the first {most:,} of {wanted:,} rows.")
+            text = "Copied only the first {most:,} of {wanted:,} rows."
+            self.copyCut.emit(Message(text, Kind.WARNING, most=most, wanted=wanted))
         lines = [
             [cells.headers[c].replace("\n", " ").strip() for c in columns],
             *([cells.cell(r, c) for c in columns] for r in rows),

@@ -15,7 +15,7 @@ from logreg_gui.ui.widgets.controls import named
 class NumberField(QLineEdit):
     """`entered` gets None for an empty field, and may refuse a value with `InputError`."""
 
-    refused = Signal(str)
+    refused = Signal(object)
 
     def __init__(
         self, name: str, title: str, tip: str, entered: Callable[[float | None], object]
@@ -40,7 +40,7 @@ class NumberField(QLineEdit):
         try:
             self._entered(None if text.casefold() in ("", "auto") else typed_number(text))
         except InputError as error:
-            self.refused.emit(str(error))
+            self.refused.emit(error.message)
         self.setText(self._shown)
 
 
@@ -48,5 +48,6 @@ def typed_number(text: str) -> float:
     """Whole numbers come back as int, for the settings that need one."""
     value = parse_number(text.strip().replace("−", "-"))
     if not math.isfinite(value):
-        raise InputError(f"“{text}” is not a number. Write it like 0.001 or 1e-3, with no commas.")
+        wording = "“{text}” is not a number. Write it like 0.001 or 1e-3, with no commas."
+        raise InputError(wording, text=text)
     return int(value) if value.is_integer() and abs(value) < 2**53 else value

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from logreg_gui.core.document import Document
+from logreg_gui.core.messages import Action, Kind, Message
 from logreg_gui.core.model.settings import ModelSettings, SolverSettings
 
 
@@ -23,11 +24,15 @@ class Fix:
 
 @dataclass(frozen=True)
 class Advice:
-    kind: str
-    sentence: str
+    topic: str
+    """What was found, such as "overfitting"."""
+    message: Message
     fix: Fix
-    is_fault: bool = True
-    """False for something worth knowing about a run that went well."""
+
+
+def advise(text: str, topic: str, fix: Fix, kind: Kind = Kind.WARNING, **values: object) -> Advice:
+    """`Kind.NOTE` is for something worth knowing about a run that went well."""
+    return Advice(topic, Message(text, kind, Action.APPLY_FIX, **values), fix)
 
 
 def finish_with_newton(model: ModelSettings) -> Fix:

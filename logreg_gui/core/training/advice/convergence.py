@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from logreg_gui.core.messages import Kind, Message
 from logreg_gui.core.problem.state import COST, Status
 from logreg_gui.core.solvers.base import term_sizes
 from logreg_gui.core.solvers.catalogue import SOLVERS, build_solver
 from logreg_gui.core.solvers.presets import preset_for
-from logreg_gui.core.training.advice.advice import Advice, Fix, finish_with_newton
+from logreg_gui.core.training.advice.advice import Advice, Fix, advise, finish_with_newton
 from logreg_gui.core.training.run import Frame
 from logreg_gui.core.training.runner import ending_at
 
@@ -19,11 +20,11 @@ _FAR_TOO_SLOW = 30
 def diverged(frame: Frame) -> Advice | None:
     if frame.status is not Status.DIVERGED:
         return None
-    sentence = (
-        f"The rate {frame.segment.solver.rate or 0:g} is too high: each step overshot further than "
+    text = (
+        "The rate {rate:g} is too high: each step overshot further than "
         "the last, so training stopped with the last finite weights."
     )
-    return Advice("diverged", sentence, _automatic_rate(frame))
+    return advise(text, "diverged", _automatic_rate(frame), rate=frame.segment.solver.rate or 0)
 
 
 def oscillating(frame: Frame) -> Advice | None:
@@ -43,8 +44,8 @@ def oscillating(frame: Frame) -> Advice | None:
         swings = bool((np.diff(costs) > 1e-9 * costs[1:]).any())
     if not swings:
         return None
-    sentence = f"The rate {rate:g} is too high: the steps overshoot, so the cost jumps up and down."
-    return Advice("oscillating", sentence, _automatic_rate(frame))
+    text = "The rate {rate:g} is too high: the steps overshoot, so the cost jumps up and down."
+    return advise(text, "oscillating", _automatic_rate(frame), rate=rate)
 
 
 def unscaled(frame: Frame) -> Advice | None:
@@ -53,39 +54,40 @@ def unscaled(frame: Frame) -> Advice | None:
         or frame.segment.settings.solver == "newton"
     ):
         return None
-    sentence = (
+    text = (
         "The features are unscaled, so no one rate suits every weight and the descent crawls: "
-        f"{_how_far(frame)}."
+        "{gap}."
     )
-    return Advice("unscaled", sentence, _automatic_rate(frame))
+    return advise(text, "unscaled", _automatic_rate(frame), gap=_how_far(frame))
 
 
 def too_slow(frame: Frame) -> Advice | None:
     if _rate_ratio(frame) * _FAR_TOO_SLOW > 1 or not _fell_short(frame):
         return None
-    sentence = f"The rate {frame.segment.settings.rate:g} is too low to get far: {_how_far(frame)}."
-    return Advice("too-slow", sentence, _automatic_rate(frame))
+    text = "The rate {rate:g} is too low to get far: {gap}."
+    rate = frame.segment.settings.rate
+    return advise(text, "too-slow", _automatic_rate(frame), rate=rate, gap=_how_far(frame))
 
 
 def stopped_short(frame: Frame) -> Advice | None:
     if not _fell_short(frame):
         return None
-    problem = frame.problem
+    problem, fix = frame.problem, finish_with_newton(frame.problem.settings)
     if not problem.optimum.exists and problem.optimum.separable is None:
-        sentence = "The terms are so alike that the best weights cannot be pinned down."
+        text = "The terms are so alike that the best weights cannot be pinned down."
         calmer = replace(problem.settings, l2=max(1.0, problem.settings.l2), scale=True)
-        return Advice("ill-posed", sentence, Fix("Add a penalty", calmer, frame.segment.settings))
+        return advise(text, "ill-posed", Fix("Add a penalty", calmer, frame.segment.settings))
     if preset_for(problem.settings, frame.segment.settings) and problem.optimum.exists:
-        sentence = f"The textbook stops here, short of the optimum: {_how_far(frame)}."
-        return Advice("stopped-short", sentence, finish_with_newton(problem.settings), False)
+        text = "The textbook stops here, short of the optimum: {gap}."
+        return advise(text, "stopped-short", fix, Kind.NOTE, gap=_how_far(frame))
     if problem.optimum.separable is not None:
-        sentence = (
+        text = (
             "The classes can be separated, but the steps ran out before every separable point "
             "was confidently on its side."
         )
     else:
-        sentence = f"The steps ran out before the optimum: {_how_far(frame)}."
-    return Advice("stopped-short", sentence, finish_with_newton(problem.settings))
+        text = "The steps ran out before the optimum: {gap}."
+    return advise(text, "stopped-short", fix, gap=_how_far(frame))
 
 
 def _fell_short(frame: Frame) -> bool:
@@ -102,13 +104,14 @@ def _fell_short(frame: Frame) -> bool:
     return True
 
 
-def _how_far(frame: Frame) -> str:
-    best = frame.problem.optimum.cost
+def _how_far(frame: Frame) -> Message:
+    cost, best = frame.cost, frame.problem.optimum.cost
     if not frame.problem.optimum.exists and frame.problem.optimum.separable is None:
-        return f"the cost is still {frame.cost:.4g}"
-    if frame.cost - best < 1e-4:
-        return f"the cost is within {max(frame.cost - best, 1e-16):.1g} of the best possible"
-    return f"the cost is {frame.cost:.4g} and the best possible is {best:.4g}"
+        return Message("the cost is still {cost:.4g}", cost=cost)
+    if (gap := max(cost - best, 1e-16)) < 1e-4:
+        return Message("the cost is within {gap:.1g} of the best possible", gap=gap)
+    text = "the cost is {cost:.4g} and the best possible is {best:.4g}"
+    return Message(text, cost=cost, best=best)
 
 
 def _rate_ratio(frame: Frame) -> float:

@@ -7,12 +7,13 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.dataset import Dataset, Rows
+from logreg_gui.core.messages import Kind, Message
 from logreg_gui.core.model.model import log_losses
 from logreg_gui.core.model.settings import ModelSettings
 from logreg_gui.core.model.terms import count_terms
 from logreg_gui.core.problem.objective import Objective
 from logreg_gui.core.problem.problem import Problem
-from logreg_gui.core.training.advice.advice import Advice, Fix
+from logreg_gui.core.training.advice.advice import Advice, Fix, advise
 from logreg_gui.core.training.run import Frame
 
 _SAMPLE_ROWS = 4000
@@ -27,13 +28,14 @@ def overfitting(frame: Frame) -> Advice | None:
     loss = _mean_loss(frame.model.scores(train.x), train)
     if not frame.test_cost > 1.5 * loss + 0.15:
         return None
-    sentence = (
-        f"The model is overfitting: its loss is {loss:.3g} on the training rows but "
-        f"{frame.test_cost:.3g} on the test rows."
+    text = (
+        "The model is overfitting: its loss is {loss:.3g} on the training rows but "
+        "{test_loss:.3g} on the test rows."
     )
     calmer = replace(problem.settings, l2=max(1.0, 10 * problem.settings.l2))
     label = "Strengthen the penalty" if problem.settings.l2 else "Add a penalty"
-    return Advice("overfitting", sentence, Fix(label, calmer, frame.segment.settings))
+    fix = Fix(label, calmer, frame.segment.settings)
+    return advise(text, "overfitting", fix, loss=loss, test_loss=frame.test_cost)
 
 
 def redundant_feature(frame: Frame) -> Advice | None:
@@ -46,10 +48,11 @@ def redundant_feature(frame: Frame) -> Advice | None:
     unexplained = np.abs(np.linalg.qr(correlation).R.diagonal()[1:])
     for owner, rest, constant in zip(owners, unexplained, problem.constant, strict=False):
         if rest < 1e-11 and len(owner.input_names) == 1:
-            fault = "is the same in every row" if constant else "only repeats other features"
-            sentence = f"“{owner.name}” {fault}, so its weight means nothing."
+            text = "“{name}” only repeats other features, so its weight means nothing."
+            if constant:
+                text = "“{name}” is the same in every row, so its weight means nothing."
             fix = Fix("Leave it out", problem.settings, frame.segment.settings, False, owner.name)
-            return Advice("redundant", sentence, fix)
+            return advise(text, "redundant", fix, name=owner.name)
     return None
 
 
@@ -58,17 +61,19 @@ def separable(frame: Frame) -> Advice | None:
     if rows is None:
         return None
     if rows.all():
-        what = "Every point is confidently on its own side"
+        text = (
+            "Every point is confidently on its own side; larger weights would always look a "
+            "little better, so there is no single best model and training stops here."
+        )
     else:
-        what = f"{rows.sum():,} of the {len(rows):,} points can be predicted perfectly"
-    sentence = (
-        f"{what}; larger weights would always look a little better, so there is no single "
-        "best model and training stops here."
-    )
+        text = (
+            "{some:,} of the {rows:,} points can be predicted perfectly; larger weights would "
+            "always look a little better, so there is no single best model and training stops here."
+        )
     fix = Fix(
         "Add a penalty", replace(frame.problem.settings, l2=1.0), frame.segment.settings, True
     )
-    return Advice("separable", sentence, fix, is_fault=False)
+    return advise(text, "separable", fix, Kind.NOTE, some=int(rows.sum()), rows=len(rows))
 
 
 def underfitting(frame: Frame) -> Advice | None:
@@ -96,10 +101,14 @@ def underfitting(frame: Frame) -> Advice | None:
     solver = replace(frame.segment.settings, steps=None, epochs=None)
     if not settings.scale:
         solver = replace(solver, rate=None)
-    sentence = "A straight boundary underfits these points: a curved one fits them much better."
+    text = "A straight boundary underfits these points: a curved one fits them much better."
     if curved.l2 != settings.l2:
-        sentence += f" A slight penalty of {penalty} comes with it."
-    return Advice("underfitting", sentence, Fix(f"Try degree {degree}", curved, solver))
+        text = (
+            "A straight boundary underfits these points: a curved one fits them much better. "
+            "A slight penalty of {penalty} comes with it."
+        )
+    fix = Fix(Message("Try degree {degree}", degree=degree), curved, solver)
+    return advise(text, "underfitting", fix, penalty=penalty)
 
 
 def _mean_loss(z: Floats, rows: Rows) -> float:
