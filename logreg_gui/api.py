@@ -28,7 +28,7 @@ from logreg_gui.core.evaluation.result import Result
 from logreg_gui.core.evaluation.scoring import Scores, score_table
 from logreg_gui.core.evaluation.summary import Summary
 from logreg_gui.core.messages import InputError, Message
-from logreg_gui.core.solvers.presets import OPTIONS, resolve_options
+from logreg_gui.core.training.presets import OPTIONS, resolve_options
 from logreg_gui.core.training.runner import fit_dataset
 from logreg_gui.files.exports.weights import export_model
 

@@ -15,8 +15,12 @@ import pytest
 import logreg_gui
 from logreg_gui.cli import fit, main, predict
 from logreg_gui.core.evaluation.scoring import score_row
+from logreg_gui.core.solvers.base import Solver
 from logreg_gui.core.solvers.catalogue import SOLVERS
+from logreg_gui.discovery import discover
 from logreg_gui.files.exports.model_json import model_from_json
+from logreg_gui.ui.panels.panel import Tab
+from logreg_gui.ui.tab_widget import TABS
 from tests.problems import overlapping
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -66,19 +70,61 @@ def test_every_option_is_described(command):
     assert set(re.findall(r"--[\w-]+", parser.format_help())) <= set(re.findall(r"--[\w-]+", page))
 
 
-def test_the_example_solver_and_view_work(ui, monkeypatch):
-    names = {}
-    for code in examples("architecture.md", "python"):
-        exec(code, names)
-    monkeypatch.setitem(SOLVERS, "cautious", names["KIND"])
+@pytest.fixture
+def recipes(tmp_path, monkeypatch):
+    """The example files of architecture.md, as if they lay where their first lines say."""
+    registries = (SOLVERS, Solver), (TABS, Tab)
+    for code, (found, base) in zip(examples("architecture.md", "python"), registries, strict=True):
+        path = Path(code.partition("\n")[0].removeprefix("# "))
+        (tmp_path / path).parent.mkdir(parents=True)
+        (tmp_path / path).write_text(code, encoding="utf-8")
+        package = sys.modules[".".join(path.parent.parts)]
+        monkeypatch.setattr(package, "__path__", [*package.__path__, str(tmp_path / path.parent)])
+        monkeypatch.setitem(found, path.stem, discover(package.__name__, base)[path.stem])
+
+
+def test_the_example_solver_fits_from_the_command_line(recipes, students, capsys):
+    weights = []
+    for solver in ("cautious", "newton"):
+        assert main(["fit", "students.csv", "--solver", solver, "--json"]) == 0
+        weights.append(json.loads(capsys.readouterr().out)["weights"])
+    assert weights[0] == pytest.approx(weights[1], rel=1e-5)
+
+
+def test_the_example_solver_trains_is_inspected_saved_reopened_and_resumed(recipes, ui, tmp_path):
     x, y = overlapping()
-    cautious, best = logreg_gui.fit(x, y, solver="cautious"), logreg_gui.fit(x, y)
-    assert cautious.weights == pytest.approx(best.weights, rel=1e-5)
-    view = names["ZerosTab"](ui.session)
-    ui.window.train_page.layout().addWidget(view)
+    ui.load(x, y)
+    ui.choose("solver", "Cautious descent")
+    ui.type("rate", "0.5")
+    for _ in range(3):
+        ui.press("step")
+        ui.settle()
+    ui.tab("step")
+    _, old, gradient, new = ui.cells("step_update")[1]
+    assert float(new) == pytest.approx(float(old) - 0.5 * float(gradient))
+    record = ui.frame.record
+    ui.menu("save")
+    ui.pick_file(tmp_path / "work.logreg")
+    ui.menu("new")
+    ui.settle()
+    ui.open(tmp_path / "work.logreg")
+    np.testing.assert_array_equal(ui.frame.record, record)
+    ui.train()
+    unbroken = logreg_gui.fit(x, y, solver="cautious", rate=0.5)
+    assert (ui.frame.status, ui.frame.step) == ("converged", unbroken.steps)
+    assert ui.frame.model.weights.tolist() == unbroken.weights.tolist()
+
+
+def test_the_example_view_follows_the_timeline(recipes, ui):
+    x, y = overlapping()
+    ui.tab("sizes")
+    assert ui.text("largest") == "Press Train first."
     ui.load(x, y)
     ui.train()
-    assert view.label.text() == "0 weights are 0"
+    assert ui.text("largest") == f"The largest is {abs(logreg_gui.fit(x, y).weights).max():.3f}"
+    trained = ui.find("sizes_plot").grab().toImage()
+    ui.press("first_step")
+    assert ui.find("sizes_plot").grab().toImage() != trained
 
 
 def test_links_between_pages_lead_somewhere():

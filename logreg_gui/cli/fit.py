@@ -13,10 +13,10 @@ from logreg_gui.core.data.preparation import Holdout, prepare
 from logreg_gui.core.data.roles import ChoiceNeeded, choose_columns
 from logreg_gui.core.evaluation.summary import Summary
 from logreg_gui.core.messages import InputError, Message, joined
-from logreg_gui.core.model.settings import SCHEDULES, STARTS, check_threshold
+from logreg_gui.core.model.settings import SOLVER_OPTIONS, STARTS, check_threshold
 from logreg_gui.core.problem.state import Status, describe_ending
 from logreg_gui.core.solvers.catalogue import SOLVERS
-from logreg_gui.core.solvers.presets import OPTIONS, PRESETS, resolve_options
+from logreg_gui.core.training.presets import OPTIONS, PRESETS, resolve_options
 from logreg_gui.core.training.runner import fit_dataset
 from logreg_gui.files.atomic import refuse_to_replace
 from logreg_gui.files.exports.weights import check_export_path, export_model
@@ -48,16 +48,17 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("solver").add_argument
     add("--solver", choices=SOLVERS, help="default newton")
     add("--preset", choices=PRESETS, help="a textbook's settings; other options override them")
-    add("--rate", metavar="R", type=float, help="the learning rate (default automatic)")
     add("--steps", metavar="N", type=int, help="the most updates of the weights")
     add("--epochs", metavar="N", type=int, help="the most passes over the rows")
     add("--init", choices=STARTS, help="the starting weights")
     add("--seed", metavar="N", type=int, help="for the start, the shuffling and the test split")
-    add("--summed", action=BooleanOptionalAction, help="use the summed gradient, not the mean")
-    add("--shuffle", action=BooleanOptionalAction, help="visit the rows in random order")
-    add("--schedule", choices=SCHEDULES, help="how a stochastic solver's rate changes")
-    add("--batch-size", metavar="N", type=int, help="the rows in a mini-batch")
-    add("--momentum", metavar="M", type=float, help="the share of the last move that is kept")
+    for option in SOLVER_OPTIONS:
+        flag = "--" + option.name.replace("_", "-")
+        if option.kind is bool:
+            add(flag, action=BooleanOptionalAction, help=option.help)
+        else:
+            metavar = {int: "N", float: option.name[0].upper()}.get(option.kind)
+            add(flag, type=option.kind, choices=option.choices, metavar=metavar, help=option.help)
 
     testing = parser.add_argument_group("testing")
     add = testing.add_mutually_exclusive_group().add_argument

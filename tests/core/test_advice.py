@@ -74,7 +74,11 @@ def test_a_stochastic_rate_that_is_far_too_high_is_named():
 
 def test_a_slow_solver_on_separable_points_is_offered_newton():
     frame, kind, fixed = case(generate(Recipe("blobs", noise=0.1)), steps=2)
-    assert (frame.status, kind, diagnose(fixed).topic) == ("separable", "stopped-short", "separable")
+    assert (frame.status, kind, diagnose(fixed).topic) == (
+        "separable",
+        "stopped-short",
+        "separable",
+    )
 
 
 @pytest.mark.parametrize("extra", [lambda x: np.full(len(x), 3.0), lambda x: 2 * x[:, 0] - x[:, 1]])

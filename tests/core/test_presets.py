@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from logreg_gui.core.model.settings import ModelSettings
-from logreg_gui.core.solvers.presets import PRESETS
+from logreg_gui.core.training.presets import PRESETS
 from logreg_gui.core.training.runner import Runner, fit_dataset
 from tests.problems import dataset, overlapping, parameters, problem
 

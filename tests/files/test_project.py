@@ -123,7 +123,7 @@ def test_rows_that_versions_share_are_stored_once(path):
 def holds(new, old):
     if isinstance(old, dict):
         is_array = "entry" in old
-        return is_array or all(key in new and holds(new[key], old[key]) for key in old)
+        return is_array or all(holds(new[key], old[key]) for key in old.keys() - {"layout"})
     return len(new) == len(old) and all(map(holds, new, old)) if type(old) is list else new == old
 
 
@@ -162,7 +162,7 @@ def changed(path, keys, value):
         (["table", "lines", "length"], 10**11, "the limit is 10,000,000 rows"),
         (["runs", 0, "legs", 0, "steps", "length"], 10**10, "recorded numbers; the limit"),
         (["runs", 0, "legs", 0, "solver", "only_rows"], [99], "row that is absent"),
-        (["runs", 1, "legs", 0, "layout"], "adam-1", "does not fit the solver"),
+        (["runs", 1, "legs", 0, "solver", "solver"], "adam", "does not fit the solver"),
         (["table", "columns", 1, "levels"], ["a"], "impossible value"),
     ],
 )

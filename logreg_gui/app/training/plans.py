@@ -8,10 +8,10 @@ from logreg_gui.core.arrays import Floats
 from logreg_gui.core.document import Document
 from logreg_gui.core.messages import InputError
 from logreg_gui.core.model.model import Model
-from logreg_gui.core.model.settings import ModelSettings, SolverSettings
+from logreg_gui.core.model.settings import RATE, ModelSettings, SolverSettings
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.solvers.catalogue import SOLVERS, build_solver
-from logreg_gui.core.solvers.presets import PRESETS, preset_for
+from logreg_gui.core.training.presets import PRESETS, preset_for
 from logreg_gui.core.training.run import Frame
 from logreg_gui.core.training.segment import Segment
 
@@ -40,7 +40,7 @@ Planner = Callable[[PreparedData, Document], list[RunPlan]]
 def from_settings(document: Document) -> RunPlan:
     preset = preset_for(document.model, document.solver)
     name = PRESETS[preset].title if preset else SOLVERS[document.solver.solver].title
-    if not preset and document.solver.rate and "rate" in SOLVERS[document.solver.solver].settings:
+    if not preset and document.solver.rate and RATE in SOLVERS[document.solver.solver].options:
         name += f", rate {document.solver.rate:g}"
     if document.model.degree > 1:
         name += f", degree {document.model.degree}"

@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from logreg_gui.app.training.timeline import Timeline
 from logreg_gui.app.training.worker import Worker
 from logreg_gui.core.model.settings import MAX_STEPS
-from logreg_gui.core.solvers.catalogue import SOLVERS
 from logreg_gui.core.training.run import Run
 
 _LONGEST_TICK = 0.1
@@ -117,7 +116,7 @@ def steps_per_second(speed: float | None, runs: list[Run], steps_so_far: float) 
     if speed is not None:
         return math.inf if speed == FLAT_OUT else speed
     steps = max(steps_so_far, 0.0)
-    if not any("rate" in SOLVERS[run.segment.settings.solver].settings for run in runs):
+    if not any(run.segment.solver.rate for run in runs):
         # Each step of these solvers is a leap worth seeing, and there are few.
         return 1.6 + steps**2 / 20
     return 1.3 * steps + math.pow(steps, 1.5) / 10 if steps else 2.0

@@ -1,13 +1,14 @@
 """What the user chooses about a model and about how it is trained."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from logreg_gui.core.limits import MAX_DEGREE
 from logreg_gui.core.messages import InputError
 
-STARTS = ("random", "zeros", "ones")
-SCHEDULES = ("decay", "constant", "book")
+STARTS = {"random": "Random", "zeros": "Zeros", "ones": "Ones"}
+SCHEDULES = {"decay": "Decaying", "constant": "Constant", "book": "Textbook"}
 MAX_STEPS = 10**12
 
 
@@ -67,12 +68,78 @@ class SolverSettings:
         if not (_is_number(self.momentum) and 0 <= self.momentum < 1):
             text = "The momentum must be from 0 to below 1, not {momentum}."
             raise InputError(text, momentum=self.momentum)
-        if self.init is not None and self.init not in STARTS:
+        if self.init is not None and self.init not in tuple(STARTS):
             text = "The start must be one of {starts:list}, not “{init}”."
             raise InputError(text, starts=STARTS, init=self.init)
-        if self.schedule not in SCHEDULES:
+        if self.schedule not in tuple(SCHEDULES):
             text = "The schedule must be one of {schedules:list}, not “{schedule}”."
             raise InputError(text, schedules=SCHEDULES, schedule=self.schedule)
+
+
+@dataclass(frozen=True, eq=False)
+class Option:
+    """A field of `SolverSettings` that only some solvers read, and the words that present it."""
+
+    name: str
+    kind: type
+    title: str
+    tip: str
+    help: str
+    """For the command line."""
+    choices: Mapping[str, str] | None = None
+    """Each value with its title."""
+    heading: str = ""
+    """For the report, where the title would not be clear by itself."""
+    changed: str = ""
+    """What a folded panel says if it is not at its default; `{value}` is the value."""
+
+
+RATE = Option(
+    "rate",
+    float,
+    "Rate",
+    "The size of each step. Empty means automatic",
+    help="the learning rate (default automatic)",
+)
+SCHEDULE = Option(
+    "schedule",
+    str,
+    "Schedule",
+    "Decaying: rate / (1 + step / 1000).\nTextbook: rate / (1 + epoch + update in it) + 0.001.",
+    help="how a stochastic solver's rate changes",
+    choices=SCHEDULES,
+    heading="Rate schedule",
+    changed="{value} rate",
+)
+BATCH_SIZE = Option(
+    "batch_size", int, "Batch size", "The rows in each step", "the rows in a mini-batch"
+)
+MOMENTUM = Option(
+    "momentum",
+    float,
+    "Momentum",
+    "The share of the last move that is kept",
+    "the share of the last move that is kept",
+)
+SHUFFLE = Option(
+    "shuffle",
+    bool,
+    "Shuffle each epoch",
+    "Otherwise in file order",
+    help="visit the rows in random order",
+    heading="Shuffled rows",
+    changed="in order",
+)
+SUMMED = Option(
+    "summed",
+    bool,
+    "Sum the gradient",
+    "The rate multiplies the sum over rows, not the mean",
+    help="use the summed gradient, not the mean",
+    heading="Rate multiplies the summed gradient",
+    changed="summed gradient",
+)
+SOLVER_OPTIONS = (RATE, SCHEDULE, BATCH_SIZE, MOMENTUM, SHUFFLE, SUMMED)
 
 
 def check_threshold(threshold: float) -> float:

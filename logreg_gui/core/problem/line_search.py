@@ -13,7 +13,7 @@ _HALVINGS = 60
 
 def rounding(theta: Floats) -> float:
     """About the error in a score. It grows where large weights cancel each other."""
-    return 1e-15 * float(kernels.largest(theta))
+    return 1e-15 * kernels.largest(theta)
 
 
 def backtrack(

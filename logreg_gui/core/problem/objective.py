@@ -53,7 +53,7 @@ class Objective:
             piece = partial(self._loss_and_gradient, theta)
             total = over_rows(piece, self.rows, self.terms + _EXP_AND_LOG, self.every)
             loss, gradient[:] = total[0], total[1:]
-        return float(kernels.penalise(loss, gradient, self.rows_used, theta, self.l2, self.l1))
+        return kernels.penalise(loss, gradient, self.rows_used, theta, self.l2, self.l1)
 
     def costs(self, thetas: Floats) -> Floats:
         """The cost at each row of `thetas`."""

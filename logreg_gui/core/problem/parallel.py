@@ -12,7 +12,7 @@ from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.problem.kernels import BLOCK
 
-Part = TypeVar("Part", bound=Floats | None)
+Total = TypeVar("Total", bound=Floats | None)
 
 SMALL_WORK = 1_500_000
 """Below this many multiplications, waking a thread costs more than it saves."""
@@ -21,8 +21,8 @@ _THREADS = min(os.cpu_count() or 1, 8)
 
 
 def over_rows(
-    work: Callable[[int, int], Part], rows: int, work_per_row: float, every: int = 1
-) -> Part:
+    work: Callable[[int, int], Total], rows: int, work_per_row: float, every: int = 1
+) -> Total:
     """The sum of `work(first, last)` over pieces of the rows, with a chance to cancel between.
 
     The pieces do not depend on the number of cores, so neither does the rounding of their sum.
@@ -41,7 +41,7 @@ def over_rows(
         with np.errstate(over="ignore", invalid="ignore"):
             for part in (work(*own), *(future.result() for future in futures)):
                 total = part if total is None else total + part
-    return cast(Part, total)
+    return cast(Total, total)
 
 
 @cache

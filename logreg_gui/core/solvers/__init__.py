@@ -1,1 +1,1 @@
-"""The update rules, and the table that describes them."""
+"""The update rules. Each `Solver` class in this folder is offered everywhere."""

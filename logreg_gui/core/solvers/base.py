@@ -1,16 +1,19 @@
-"""What every solver offers to the runner and to the step inspector."""
+"""The base class of solvers, and the bounds from which they choose their rates."""
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import ClassVar
 
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.messages import InputError
-from logreg_gui.core.model.settings import SolverSettings
+from logreg_gui.core.model.settings import RATE, Option, SolverSettings
 from logreg_gui.core.problem.problem import Problem
-from logreg_gui.core.problem.state import STEP, THETA, Status
+from logreg_gui.core.problem.state import COST, STEP, THETA, Status
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,19 +28,58 @@ class StepExplanation:
     """The rows that the step looks at; None for all."""
 
 
-class Solver(ABC):
-    """Steps are a pure function of the state (see `core.state`), so they can be replayed."""
+@dataclass(frozen=True)
+class MemoryPart:
+    """One named part of a solver's memory."""
 
-    memory_size: int
-    default_steps: int
-    rate: float | None = None
-    """The starting rate, for a solver that has one."""
+    vectors: int
+    """How many vectors as long as θ it holds; 0 means a single number."""
+    whole: tuple[int, int] | None = None
+    """The least and greatest value of a whole number, which are checked when a project opens."""
+
+
+NUMBER, VECTOR = MemoryPart(0), MemoryPart(1)
+
+
+class Solver(ABC):
+    """An update rule. Its class attributes tell the rest of the program all about it.
+
+    A step must depend only on the state (see `core.problem.state`), so that it can be repeated.
+    """
+
+    name: ClassVar[str]
+    """For `--solver` and for files."""
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    order: ClassVar[int]
+    """Its place in lists of solvers. Without one it comes last."""
+    options: ClassVar[tuple[Option, ...]] = ()
+    """The settings that it reads, besides the limit, the start and the seed."""
+    memory: ClassVar[Mapping[str, MemoryPart]] = {}
+    """What it carries from step to step besides θ. Projects save the parts under these names."""
+
+    supports_l1: ClassVar[bool] = False
+    stochastic: ClassVar[bool] = False
+    """A step sees only some rows, so the cost is noisy and takes a pass of its own."""
+    proves_convergence: ClassVar[bool] = False
+    """`own_ending` decides how the run ends, so it is not compared with the optimum."""
+    needs_scaling: ClassVar[bool] = True
+    """Whether badly scaled features slow it down."""
+    default_init: ClassVar[str] = "random"
+
+    default_steps = 10_000
     steps_per_epoch = 1
-    step_work: int
-    """Roughly the multiplications in one step."""
 
     def __init__(self, problem: Problem, settings: SolverSettings) -> None:
         self.problem, self.settings = problem, settings
+        self.step_work = problem.standard.work
+        """Roughly the multiplications in one step."""
+        self.rate = (settings.rate or self.automatic_rate()) if RATE in self.options else None
+        self.parts, self.state_size = _places(type(self), problem.terms)
+        """Where each part of the memory lies in a state, and the length of a state."""
+
+    def automatic_rate(self) -> float:
+        return 1 / curvature_bound(self.problem)
 
     @abstractmethod
     def begin(self, state: Floats) -> None:
@@ -60,8 +102,11 @@ class Solver(ABC):
                 count += 1
         return count
 
-    def fill_costs(self, states: Floats) -> None:  # noqa: B027
-        """Set the costs, for a solver whose steps do not compute them."""
+    def fill_costs(self, states: Floats) -> None:
+        """Set the costs, which a stochastic solver's steps do not compute."""
+        if self.stochastic:
+            thetas = states[:, THETA : THETA + self.problem.terms]
+            states[:, COST] = self.problem.objective.costs(thetas)
 
     def own_ending(self, state: Floats) -> Status | None:
         """An ending that the solver found by itself."""
@@ -74,8 +119,17 @@ class Solver(ABC):
     def theta(self, state: Floats) -> Floats:
         return state[THETA : THETA + self.problem.terms]
 
-    def memory(self, state: Floats) -> Floats:
-        return state[THETA + self.problem.terms :]
+    def part(self, state: Floats, name: str) -> Floats:
+        """One part of the memory, as a view that can be written to."""
+        return state[self.parts[name]]
+
+
+@lru_cache(maxsize=64)
+def _places(solver: type[Solver], terms: int) -> tuple[dict[str, slice], int]:
+    places, end = {}, THETA + terms
+    for name, part in solver.memory.items():
+        places[name] = slice(end, end := end + (part.vectors * terms or 1))
+    return places, end
 
 
 def curvature_bound(problem: Problem) -> float:

@@ -7,23 +7,35 @@ from logreg_gui.core.model.settings import SolverSettings
 from logreg_gui.core.problem.line_search import backtrack
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.problem.state import COST, STEP, Status
-from logreg_gui.core.solvers.base import Solver, StepExplanation, row_curvature
+from logreg_gui.core.solvers.base import (
+    NUMBER,
+    VECTOR,
+    MemoryPart,
+    Solver,
+    StepExplanation,
+    row_curvature,
+)
 
 _PAIRS = 10
-_LENGTH, _STUCK, _VECTORS = range(3)
 
 
 class Lbfgs(Solver):
-    """Its memory is two numbers, the gradient, then recent changes of θ and of the gradient."""
-
+    name, title, order = "lbfgs", "L-BFGS", 7
+    summary = "Like Newton, with the curvature estimated from recent steps."
+    memory = {
+        "length": NUMBER,
+        "stuck": MemoryPart(0, whole=(0, 1)),
+        "gradient": VECTOR,
+        "pairs": MemoryPart(2 * _PAIRS),  # recent changes of θ and of the gradient, newest first
+    }
+    default_init = "zeros"
     default_steps = 5000
 
     def __init__(self, problem: Problem, settings: SolverSettings) -> None:
         super().__init__(problem, settings)
         self._objective = problem.objective
         self._first_rate = 1 / row_curvature(problem)
-        self.memory_size = _VECTORS + (1 + 2 * _PAIRS) * problem.terms
-        self.step_work = self._objective.work + 400_000
+        self.step_work += 400_000
 
     def begin(self, state: Floats) -> None:
         state[COST] = self._objective.evaluate(self.theta(state), self._vectors(state)[0])
@@ -46,12 +58,12 @@ class Lbfgs(Solver):
             elif moved @ bent > 0:
                 pairs[1:] = pairs[:-1]
                 pairs[0] = moved, bent
-        self.memory(state)[:_VECTORS] = length, stuck
+        self.part(state, "length")[0], self.part(state, "stuck")[0] = length, stuck
         state[STEP] += 1
         return True
 
     def own_ending(self, state: Floats) -> Status | None:
-        return Status.STEP_LIMIT if self.memory(state)[_STUCK] else None
+        return Status.STEP_LIMIT if self.part(state, "stuck")[0] else None
 
     def explain(self, before: Floats, after: Floats) -> StepExplanation:
         gradient, pairs = self._vectors(before)
@@ -61,12 +73,11 @@ class Lbfgs(Solver):
             "new = old − rate × move, where the move is the gradient corrected for the "
             f"curvature seen over the last {_PAIRS} steps, and a line search picks the rate",
             {"gradient": gradient, "move": move},
-            float(self.memory(after)[_LENGTH]),
+            float(self.part(after, "length")[0]),
         )
 
     def _vectors(self, state: Floats) -> tuple[Floats, Floats]:
-        terms, vectors = self.problem.terms, self.memory(state)[_VECTORS:]
-        return vectors[:terms], vectors[terms:].reshape(_PAIRS, 2, terms)
+        return self.part(state, "gradient"), self.part(state, "pairs").reshape(_PAIRS, 2, -1)
 
     def _move(self, gradient: Floats, pairs: Floats) -> Floats:
         """Nocedal's two-loop recursion, newest pair first."""

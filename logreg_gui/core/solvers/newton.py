@@ -3,28 +3,37 @@
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
+from logreg_gui.core.limits import MAX_ROWS
 from logreg_gui.core.model.settings import SolverSettings
 from logreg_gui.core.problem.newton_method import DEFAULT_STEPS, NewtonMethod
 from logreg_gui.core.problem.problem import Problem
-from logreg_gui.core.problem.state import COST, STEP, Status
-from logreg_gui.core.solvers.base import Solver, StepExplanation
+from logreg_gui.core.problem.state import COST, STEP, THETA, Status
+from logreg_gui.core.solvers.base import NUMBER, VECTOR, MemoryPart, Solver, StepExplanation
 
 
 class Newton(Solver):
-    default_steps = DEFAULT_STEPS
+    name, title, order = "newton", "Newton", 6
+    summary = "Uses the cost's curvature, and arrives in a few steps."
+    memory = {  # as `NewtonMethod` lays it out
+        **dict.fromkeys(("cost", "gain", "length"), NUMBER),
+        **{"every": MemoryPart(0, whole=(1, MAX_ROWS)), "ending": MemoryPart(0, whole=(0, 3))},
+        **dict.fromkeys(("theta", "gradient", "anchor"), VECTOR),
+    }
+    supports_l1, proves_convergence, needs_scaling = True, True, False
+    default_init, default_steps = "zeros", DEFAULT_STEPS
 
     def __init__(self, problem: Problem, settings: SolverSettings) -> None:
         super().__init__(problem, settings)
         self._method = NewtonMethod(problem.standard)
-        self.memory_size = self._method.memory_size
+        self._memory = slice(THETA + problem.terms, None)
         self.step_work = problem.standard.work * (2 + problem.terms // 8) + 100_000
 
     def begin(self, state: Floats) -> None:
-        self._method.start(self.problem.to_standard(self.theta(state)), self.memory(state))
-        state[COST] = self._method.cost(self.memory(state))
+        self._method.start(self.problem.to_standard(self.theta(state)), state[self._memory])
+        state[COST] = self._method.cost(state[self._memory])
 
     def step(self, state: Floats) -> bool:
-        memory = self.memory(state)
+        memory = state[self._memory]
         if self._method.ending(memory):
             return False
         self.theta(state)[:] = self.problem.from_standard(self._method.step(memory))
@@ -33,13 +42,13 @@ class Newton(Solver):
         return True
 
     def own_ending(self, state: Floats) -> Status | None:
-        return self._method.ending(self.memory(state))
+        return self._method.ending(state[self._memory])
 
     def explain(self, before: Floats, after: Floats) -> StepExplanation:
         objective, theta = self.problem.objective, self.theta(before)
         columns = {"gradient": np.empty(len(theta))}
         objective.evaluate(theta, columns["gradient"])
-        length = self._method.length(self.memory(after))
+        length = self._method.length(after[self._memory])
         columns["move"] = (theta - self.theta(after)) / (length or 1)
         if self._method.sampling.jumps and before[STEP] == 0 and not length:
             rule = "the move leads to the best weights for a sample of the rows"
@@ -49,7 +58,11 @@ class Newton(Solver):
             rule = "H × move = gradient, with the Hessian H from a sample or an earlier step"
         else:
             rule = "H × move = gradient, with the Hessian H = mean of p(1 − p)·x·xᵀ"
-            rule += " plus the penalty's" if objective.l2.any() else ""
+            if objective.l2.any():
+                rule = (
+                    "H × move = gradient, with the Hessian H = mean of p(1 − p)·x·xᵀ "
+                    "plus the penalty's"
+                )
             if len(theta) <= 6:
                 columns |= {f"H{j + 1}": row for j, row in enumerate(objective.hessian(theta))}
         return StepExplanation(f"new = old − rate × move, where {rule}", columns, length or 1.0)

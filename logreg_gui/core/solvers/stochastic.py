@@ -1,13 +1,21 @@
 """Solvers that estimate the gradient from one row or a few."""
 
 import math
+from typing import ClassVar
 
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.messages import InputError
 from logreg_gui.core.model.model import sigmoid
-from logreg_gui.core.model.settings import SolverSettings
+from logreg_gui.core.model.settings import (
+    BATCH_SIZE,
+    RATE,
+    SCHEDULE,
+    SHUFFLE,
+    Option,
+    SolverSettings,
+)
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.kernels.sgd_parameters import (
     ADAM_EPSILON,
@@ -16,8 +24,9 @@ from logreg_gui.core.problem.kernels.sgd_parameters import (
     SgdParameters,
 )
 from logreg_gui.core.problem.problem import Problem
-from logreg_gui.core.problem.state import COST, STEP, THETA
+from logreg_gui.core.problem.state import STEP
 from logreg_gui.core.solvers.base import (
+    VECTOR,
     Solver,
     StepExplanation,
     curvature_bound,
@@ -30,21 +39,23 @@ _STEP_OVERHEAD = 100
 
 
 class MiniBatch(Solver):
-    adam = False
+    name, title, order = "minibatch", "Mini-batch", 3
+    summary = "Each step looks at a few rows."
+    options: ClassVar[tuple[Option, ...]] = (RATE, SCHEDULE, SHUFFLE, BATCH_SIZE)
+    stochastic, adam = True, False
     enough_steps = 30_000
 
     def __init__(self, problem: Problem, settings: SolverSettings) -> None:
-        super().__init__(problem, settings)
         self._objective = problem.objective
         rows = settings.only_rows or range(self._objective.rows)
         if not all(0 <= row < self._objective.rows for row in settings.only_rows):
             raise InputError("The rows to learn from are not in the data.")  # kernels do not check
         self._order = np.array(rows) if settings.only_rows else np.arange(len(rows))
         self._ordered_epoch = np.array([-1])
-        self.batch_size = min(self._wanted_batch_size(), len(rows))
-        self.rate = settings.rate or self._automatic_rate()
+        self.batch_size = min(settings.batch_size if BATCH_SIZE in self.options else 1, len(rows))
+        super().__init__(problem, settings)
         self._parameters = SgdParameters(
-            rate=float(self.rate),
+            rate=float(self.rate or 0),
             decay=settings.schedule == "decay",
             book_schedule=settings.schedule == "book",
             batch_size=int(self.batch_size),
@@ -54,7 +65,6 @@ class MiniBatch(Solver):
             largest_gradient=float(term_sizes(problem).max()) * math.sqrt(self._objective.rows),
         )
         self._scratch = np.empty(problem.terms + self.batch_size)
-        self.memory_size = 2 * problem.terms if self.adam else 0
         self.steps_per_epoch = -(-len(rows) // self.batch_size)
         self.step_work = self.batch_size * (4 * problem.terms + _STEP_OVERHEAD)
         epochs = max(5, -(-self.enough_steps // self.steps_per_epoch))
@@ -66,10 +76,7 @@ class MiniBatch(Solver):
     def advance(self, state: Floats, stop: int, stride: int, records: Floats) -> int:
         rule = self._objective.l2, self._parameters, self._order, self._ordered_epoch, self._scratch
         rows = self._objective.by_row
-        return int(kernels.descend_by_rows(rows, *rule, state, stop, stride, records))
-
-    def fill_costs(self, states: Floats) -> None:
-        states[:, COST] = self._objective.costs(states[:, THETA : THETA + self.problem.terms])
+        return kernels.descend_by_rows(rows, *rule, state, stop, stride, records)
 
     def reach(self, steps: int) -> float:
         return steps * (self._parameters.rate + 0.001) * self._parameters.largest_gradient
@@ -89,24 +96,24 @@ class MiniBatch(Solver):
             self._ordered_epoch[0] = epoch
         return self._order[position * self.batch_size :][: self.batch_size].copy()
 
-    def _wanted_batch_size(self) -> int:
-        return self.settings.batch_size
-
-    def _automatic_rate(self) -> float:
+    def automatic_rate(self) -> float:
         return 1 / (curvature_bound(self.problem) + row_curvature(self.problem) / self.batch_size)
 
 
 class Stochastic(MiniBatch):
+    name, title, order = "sgd", "Stochastic descent", 2
+    summary = "Each step looks at one row: cheap and noisy."
+    options = (RATE, SCHEDULE, SHUFFLE)
     enough_steps = 200_000
 
-    def _wanted_batch_size(self) -> int:
-        return 1
-
-    def _automatic_rate(self) -> float:
+    def automatic_rate(self) -> float:
         return 0.5 / row_curvature(self.problem)
 
 
 class Adam(MiniBatch):
+    name, title, order = "adam", "Adam", 5
+    summary = "Mini-batches, with a step size of its own for each weight."
+    memory = {"mean": VECTOR, "square": VECTOR}
     adam = True
 
     def reach(self, steps: int) -> float:
@@ -114,7 +121,7 @@ class Adam(MiniBatch):
 
     def explain(self, before: Floats, after: Floats) -> StepExplanation:
         plain = super().explain(before, after)
-        mean, square = np.split(self.memory(after), 2)
+        mean, square = self.part(after, "mean"), self.part(after, "square")
         return StepExplanation(
             f"new = old − rate × mean / (root + {ADAM_EPSILON:g}), from running averages of the "
             f"gradient (keeping {ADAM_MEAN}) and of its square (keeping {ADAM_SQUARE}), "
@@ -128,5 +135,5 @@ class Adam(MiniBatch):
             plain.rows,
         )
 
-    def _automatic_rate(self) -> float:
+    def automatic_rate(self) -> float:
         return 0.05 / float(term_sizes(self.problem).max())

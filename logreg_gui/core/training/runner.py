@@ -16,9 +16,8 @@ from logreg_gui.core.model.settings import MAX_STEPS, ModelSettings, SolverSetti
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.newton_method import CONFIDENT
 from logreg_gui.core.problem.problem import Problem
-from logreg_gui.core.problem.state import COST, LARGEST_SQUARED_NORM, STEP, THETA, Status
+from logreg_gui.core.problem.state import COST, LARGEST_SQUARED_NORM, STEP, Status
 from logreg_gui.core.solvers.catalogue import SOLVERS, build_solver, check_supported
-from logreg_gui.core.solvers.newton import Newton
 
 _WORK_IN_A_SLICE = 40_000_000
 _NEVER = 2 * MAX_STEPS
@@ -38,16 +37,15 @@ class Runner:
             self.limit = min(settings.epochs * solver.steps_per_epoch, MAX_STEPS)
         else:
             self.limit = solver.default_steps
-        self.state = np.zeros(THETA + problem.terms + solver.memory_size)
+        self.state = np.zeros(solver.state_size)
         solver.theta(self.state)[:] = starting_theta(problem, settings) if theta is None else theta
         solver.begin(self.state)
         self._first_size = kernels.largest(solver.theta(self.state))
         if solver.rate and not self._first_size < LARGEST_SQUARED_NORM**0.5 / problem.terms:
             raise InputError("The weights are too large for this solver unscaled. Turn scaling on.")
         self._steps_in_a_slice = max(1, _WORK_IN_A_SLICE // solver.step_work)
-        self._judges_itself = isinstance(solver, Newton)
         # Stochastic solvers are checked after whole epochs, and not after every tiny one.
-        epoch, stochastic = solver.steps_per_epoch, SOLVERS[settings.solver].stochastic
+        epoch, stochastic = solver.steps_per_epoch, solver.stochastic
         self._check_unit = epoch * -(-500 // epoch) if stochastic else 1
         self._checks_per_doubling = 1 if stochastic else 16
         self.status: Status | None = None
@@ -66,7 +64,7 @@ class Runner:
         units = step // self._check_unit
         gap = stride_at(units, 2 * self._checks_per_doubling)
         check = min((units // gap + 1) * gap * self._check_unit, self.limit)
-        if self._judges_itself:
+        if solver.proves_convergence:
             check = self.limit
         stop = min(stop, check, step + self._steps_in_a_slice)
         stride = _NEVER
@@ -113,10 +111,10 @@ class Runner:
         if own is None and state[STEP] < stop:
             return Status.DIVERGED
         out_of_steps = own is not None or stop == self.limit
-        if (checking or own) and not self._judges_itself:
+        if (checking or own) and not self.solver.proves_convergence:
             if self._has_run_away(state):
                 return Status.DIVERGED
-            # The yardstick takes about as long as this many passes: wait until they are spent.
+            # Finding the optimum costs about this many passes: wait until they are spent.
             worth_judging = stop >= self.problem.terms // 8 * self.solver.steps_per_epoch
             judged = worth_judging or out_of_steps
             if judged and (ending := ending_at(self.problem, self.solver.theta(state))):

@@ -12,7 +12,6 @@ from logreg_gui.core.model.settings import SolverSettings
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.problem.state import STEP, THETA, Status
 from logreg_gui.core.solvers.base import Solver
-from logreg_gui.core.solvers.catalogue import SOLVERS
 from logreg_gui.core.training.runner import Runner, stride_at
 from logreg_gui.core.training.trace import Trace, affordable_density
 
@@ -49,7 +48,7 @@ class Segment:
         self.limit = self._origin.limit
         self.status: Status | None = None
         most = _MOST_DENSE
-        if SOLVERS[settings.solver].stochastic:
+        if self.solver.stochastic:
             # These solvers never see the whole cost, so each record takes a pass of its own.
             most = min(most, max(32, _WORK_FOR_COSTS // problem.objective.work))
         self._dense = affordable_density(self.limit, len(self._origin.state) + 1, most)

@@ -11,19 +11,11 @@ from logreg_gui.core.evaluation.metrics import confusion, roc
 from logreg_gui.core.evaluation.statistics import HEADINGS, NotAtOptimum, coefficient_table
 from logreg_gui.core.messages import Message
 from logreg_gui.core.model.model import log_losses, named_weights
+from logreg_gui.core.model.settings import RATE
 from logreg_gui.core.model.terms import INTERCEPT, definitions
 from logreg_gui.core.problem.state import describe_ending
-from logreg_gui.core.solvers.catalogue import SOLVERS
 from logreg_gui.core.training.history import difference
 from logreg_gui.core.training.run import Frame
-
-_SOLVER_SETTINGS = {
-    "summed": "Rate multiplies the summed gradient",
-    "schedule": "Rate schedule",
-    "shuffle": "Shuffled rows",
-    "batch_size": "Batch size",
-    "momentum": "Momentum",
-}
 
 
 @dataclass(frozen=True)
@@ -68,13 +60,11 @@ def inputs(frame: Frame) -> ReportTable:
 
 def settings(frame: Frame) -> ReportTable:
     model, solver = frame.problem.settings, frame.segment.settings
-    kind = SOLVERS[solver.solver]
+    kind = frame.segment.solver
     rows: dict[str, object] = {"Solver": kind.title}
-    if (rate := frame.segment.solver.rate) is not None:
+    if (rate := kind.rate) is not None:
         rows["Rate"] = _number(rate) + ("" if solver.rate else " (automatic)")
-    rows |= {
-        t: getattr(solver, name) for name, t in _SOLVER_SETTINGS.items() if name in kind.settings
-    }
+    rows |= {o.heading or o.title: getattr(solver, o.name) for o in kind.options if o is not RATE}
     rows |= {
         "Limit": Message("{steps:# step|# steps}", steps=frame.segment.limit),
         "Start": (solver.init or kind.default_init) if frame.run.own_start else "given weights",

@@ -9,13 +9,13 @@ from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.model.settings import MAX_STEPS, ModelSettings
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.problem.state import COST, STEP, THETA, Status
-from logreg_gui.core.solvers.catalogue import check_supported
+from logreg_gui.core.solvers.catalogue import SOLVERS, check_supported
 from logreg_gui.core.training.run import Run
 from logreg_gui.core.training.segment import Segment
 from logreg_gui.core.training.trace import Trace
+from logreg_gui.files.project.data import unpack_whole
 from logreg_gui.files.project.packed_arrays import Packer, unpack
 from logreg_gui.files.project.schema import SavedRun, SavedSegment, expect
-from logreg_gui.files.project.solver_memory import join_memory, split_memory
 
 _DENSITIES = [1 << power for power in range(1, 21)]
 
@@ -48,7 +48,6 @@ def unpack_run(
 
 def _pack_segment(packer: Packer, segment: Segment, data: int) -> SavedSegment:
     columns, terms = segment.trace.columns, segment.problem.terms
-    layout, memory = split_memory(segment.settings.solver, terms, columns[THETA + terms : -1])
     return SavedSegment(
         data,
         segment.problem.settings,
@@ -59,8 +58,7 @@ def _pack_segment(packer: Packer, segment: Segment, data: int) -> SavedSegment:
         costs=packer.pack(columns[COST]),
         test_costs=packer.pack(columns[-1]) if segment.problem.data.test else None,
         theta=packer.pack(columns[THETA : THETA + terms]),
-        layout=layout,
-        memory={name: packer.pack(part) for name, part in memory.items()},
+        memory={name: packer.pack(columns[place]) for name, place in segment.solver.parts.items()},
     )
 
 
@@ -77,8 +75,14 @@ def _unpack_segment(archive: ZipFile, saved: SavedSegment, problem: Problem) -> 
     in_range = in_order and float(steps[-1]) <= course.limit and (steps == steps.round()).all()
     expect(in_range, "A run's steps are out of order, or past its limit.")
     theta = unpack(archive, saved.theta, problem.terms, count)
-    parts = {name: unpack(archive, p, p.series, count) for name, p in saved.memory.items()}
-    memory = join_memory(settings.solver, problem.terms, saved.layout, parts)
+    parts, memory = SOLVERS[settings.solver].memory, []
+    expect(parts.keys() == saved.memory.keys(), "A run's memory does not fit the solver.")
+    for name, part in parts.items():
+        packed = saved.memory[name]
+        if part.whole:
+            memory.append(unpack_whole(archive, packed, count, *part.whole).astype(float))
+        else:
+            memory.append(unpack(archive, packed, part.vectors * problem.terms or 1, count))
     costs, test_costs = (
         np.full(count, np.nan) if packed is None else unpack(archive, packed, 1, count)
         for packed in (saved.costs, saved.test_costs)

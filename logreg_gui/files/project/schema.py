@@ -71,7 +71,6 @@ class SavedSegment:
     costs: Packed
     test_costs: Packed | None
     theta: Packed
-    layout: str
     memory: dict[str, Packed]
 
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from logreg_gui.app.analysis import FrameScores
 from logreg_gui.app.tables.samples import SAMPLES
 from logreg_gui.app.training.plans import textbook_race
-from logreg_gui.core.solvers.presets import PRESETS
+from logreg_gui.core.training.presets import PRESETS
 from logreg_gui.core.training.run import Frame
 from logreg_gui.lessons.data import UNSCALED
 from logreg_gui.lessons.exhibit import Finding, ModelExhibit, abreast, framed

@@ -7,7 +7,7 @@ import numpy as np
 from logreg_gui.app.prepared import PreparedData
 from logreg_gui.app.tables.samples import SAMPLES
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.solvers.presets import PRESETS
+from logreg_gui.core.training.presets import PRESETS
 from logreg_gui.core.training.run import Run
 from logreg_gui.core.training.segment import Segment
 from logreg_gui.geometry import curves

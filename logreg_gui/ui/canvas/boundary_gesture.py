@@ -11,14 +11,14 @@ from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas.gesture import Gesture, Press
 from logreg_gui.ui.canvas.model_painter import ModelPainter
 from logreg_gui.ui.canvas.scene import Scene
-from logreg_gui.ui.plots.mapping import Mapping
+from logreg_gui.ui.plots.mapping import PixelMapping
 
 _HANDLE_REACH = 18
 _FIRST_STEEPNESS = 1 / 30
 """Of a line drawn from nothing, in units of z for each pixel."""
 
 
-def handles(scene: Scene, models: ModelPainter, mapping: Mapping) -> list[QPointF]:
+def handles(scene: Scene, models: ModelPainter, mapping: PixelMapping) -> list[QPointF]:
     """The two places where a straight boundary can be turned."""
     if (
         not scene.frames

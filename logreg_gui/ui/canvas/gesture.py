@@ -12,7 +12,7 @@ from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.geometry.cloud import Points
 from logreg_gui.ui.canvas.model_painter import ModelPainter
 from logreg_gui.ui.canvas.scene import Scene
-from logreg_gui.ui.plots.mapping import Mapping
+from logreg_gui.ui.plots.mapping import PixelMapping
 from logreg_gui.ui.plots.sketch import Sketch
 
 REACH = 10
@@ -26,7 +26,7 @@ class Press:
     session: Session
     scene: Scene
     models: ModelPainter
-    mapping: Mapping
+    mapping: PixelMapping
     at: QPointF
     label: int
     """The chosen class, or the other one for the right button."""
@@ -71,19 +71,21 @@ class Gesture:
         """Feedback on top of the canvas."""
 
 
-def nearest(points: Points, mapping: Mapping, at: QPointF) -> Points:
+def nearest(points: Points, mapping: PixelMapping, at: QPointF) -> Points:
     """The point under the pointer, or none."""
     distances = _distances(points, mapping, at, at)
     near = np.flatnonzero(distances <= REACH)
     return points[near[np.argsort(distances[near])[:1]]]
 
 
-def swept(points: Points, mapping: Mapping, start: QPointF, end: QPointF, reach: float) -> Ints:
+def swept(
+    points: Points, mapping: PixelMapping, start: QPointF, end: QPointF, reach: float
+) -> Ints:
     """The table rows that a disc touches on its way."""
     return points.source[_distances(points, mapping, start, end) <= reach]
 
 
-def _distances(points: Points, mapping: Mapping, start: QPointF, end: QPointF) -> Floats:
+def _distances(points: Points, mapping: PixelMapping, start: QPointF, end: QPointF) -> Floats:
     offsets = mapping.pixels(points.x, points.y) - [start.x(), start.y()]
     way = np.array([end.x() - start.x(), end.y() - start.y()])
     share = (offsets @ way / max(way @ way, 1e-9)).clip(0, 1)

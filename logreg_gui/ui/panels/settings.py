@@ -1,33 +1,35 @@
 """The solver's and the model's settings. Those that do not apply are hidden."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 
 from logreg_gui.app.session import Session
 from logreg_gui.core.limits import MAX_DEGREE
 from logreg_gui.core.messages import Message
-from logreg_gui.core.model.settings import ModelSettings, SolverSettings
+from logreg_gui.core.model.settings import (
+    RATE,
+    SOLVER_OPTIONS,
+    STARTS,
+    ModelSettings,
+    SolverSettings,
+)
 from logreg_gui.core.solvers.catalogue import SOLVERS
-from logreg_gui.core.solvers.presets import PRESETS, preset_for
+from logreg_gui.core.training.presets import PRESETS, preset_for
 from logreg_gui.ui.panels.panel import Panel
 from logreg_gui.ui.panels.playback import SpeedControl
 from logreg_gui.ui.widgets.controls import Choice, Section, check_box, named
 from logreg_gui.ui.widgets.layouts import column, holder
 from logreg_gui.ui.widgets.number_field import NumberField
 
-_STARTS = (("random", "Random"), ("zeros", "Zeros"), ("ones", "Ones"))
-_SCHEDULES = (("decay", "Decaying"), ("constant", "Constant"), ("book", "Textbook"))
-_SCHEDULE_TIP = (
-    "Decaying: rate / (1 + step / 1000).\nTextbook: rate / (1 + epoch + update in it) + 0.001."
-)
-
 
 class SettingsPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.editor.documentChanged, session.timeline.runsChanged)
-        self._rows: dict[str, tuple[QFormLayout, QWidget]] = {}
+        self._rows: dict[str, tuple[QFormLayout, QWidget, Callable[[Any], object]]] = {}
         self._numbers: dict[str, NumberField] = {}
         self._in_epochs = False
 
@@ -35,7 +37,6 @@ class SettingsPanel(Panel):
         self._solver.offer((name, kind.title) for name, kind in (SOLVERS | PRESETS).items())
         main = _form()
         main.addRow("Solver", self._solver)
-        self._number(main, "rate", "Rate", "The size of each step. Empty means automatic")
 
         model = _form()
         self._degree = QSpinBox(minimum=1, maximum=MAX_DEGREE)
@@ -45,29 +46,21 @@ class SettingsPanel(Panel):
         model.addRow("Degree", self._degree)
         self._number(model, "l2", "L2 penalty", "λ: keeps the weights small")
         self._number(model, "l1", "L1 penalty", "λ: makes some weights exactly 0")
-        self._scale = self._switch(
-            model, "scale", "Scale the features", "To mean 0 and deviation 1"
-        )
+        self._switch(model, "scale", "Scale the features", "To mean 0 and deviation 1")
 
         more = _form()
         self._limit = self._field("steps", "Limit", "Training stops here at the latest")
         self._unit = Choice("limit_unit", "Unit of the limit", "", self._choose_unit)
         self._unit.offer([(False, "steps"), (True, "epochs")])
         more.addRow("Limit", column(self._limit, self._unit, spacing=3))
-        self._init = self._choice(more, "init", "Start", "The weights at step 0").offer(_STARTS)
+        self._choice(more, "init", "Start", "The weights at step 0").offer(STARTS.items())
         self._number(more, "seed", "Seed", "Decides the random start and the order of the rows")
-        self._schedule = self._choice(more, "schedule", "Schedule", _SCHEDULE_TIP).offer(_SCHEDULES)
-        self._number(more, "batch_size", "Batch size", "The rows in each step")
-        self._number(more, "momentum", "Momentum", "The share of the last move that is kept")
-        self._shuffle = self._switch(
-            more, "shuffle", "Shuffle each epoch", "Otherwise in file order"
-        )
-        self._summed = self._switch(
-            more,
-            "summed",
-            "Sum the gradient",
-            "The rate multiplies the sum over rows, not the mean",
-        )
+        for option in SOLVER_OPTIONS:
+            row = main if option is RATE else more, option.name, option.title, option.tip
+            if option.choices:
+                self._choice(*row).offer(option.choices.items())
+            else:
+                (self._switch if option.kind is bool else self._number)(*row)
 
         self._model = Section(
             "model_section", "Model", "Curves, penalties and scaling", holder(model)
@@ -83,25 +76,17 @@ class SettingsPanel(Panel):
         self._solver.show_value(preset_for(model, solver) or solver.solver)
         self._solver.setToolTip(kind.summary)
         self._in_epochs = solver.steps is None and (solver.epochs is not None or self._in_epochs)
-        for name, field in self._numbers.items():
-            field.show_value(getattr(model if hasattr(model, name) else solver, name))
         self._limit.show_value(solver.epochs if self._in_epochs else solver.steps)
         self._unit.show_value(self._in_epochs)
         self._unit.setVisible(kind.stochastic or self._in_epochs)
-        self._degree.blockSignals(True)
-        self._degree.setValue(model.degree)
-        self._degree.blockSignals(False)
-        self._init.show_value(solver.init or kind.default_init)
-        self._schedule.show_value(solver.schedule)
-        self._scale.setChecked(model.scale)
-        self._shuffle.setChecked(solver.shuffle)
-        self._summed.setChecked(solver.summed)
-        optional = {name for other in SOLVERS.values() for name in other.settings}
-        for name, (form, widget) in self._rows.items():
-            applies = name in kind.settings or name not in optional
-            form.setRowVisible(
-                widget, kind.supports_l1 or model.l1 > 0 if name == "l1" else applies
-            )
+        with QSignalBlocker(self._degree):
+            self._degree.setValue(model.degree)
+        values = vars(model) | vars(solver) | {"init": solver.init or kind.default_init}
+        applies = {option.name: option in kind.options for option in SOLVER_OPTIONS}
+        applies["l1"] = kind.supports_l1 or model.l1 > 0
+        for name, (form, widget, show) in self._rows.items():
+            show(values[name])
+            form.setRowVisible(widget, applies.get(name, True))
         self._show_automatic_values()
         self._model.summarise(_model_summary(model))
         self._more.summarise(_solver_summary(solver))
@@ -161,19 +146,18 @@ class SettingsPanel(Panel):
     def _number(self, form: QFormLayout, name: str, title: str, tip: str) -> None:
         self._numbers[name] = self._field(name, title, tip)
         form.addRow(title, self._numbers[name])
-        self._rows[name] = form, self._numbers[name]
+        self._rows[name] = form, self._numbers[name], self._numbers[name].show_value
 
     def _choice(self, form: QFormLayout, name: str, title: str, tip: str) -> Choice:
         choice = Choice(name, title, tip, lambda value: self._set(title, **{name: value}))
         form.addRow(title, choice)
-        self._rows[name] = form, choice
+        self._rows[name] = form, choice, choice.show_value
         return choice
 
-    def _switch(self, form: QFormLayout, name: str, title: str, tip: str) -> QCheckBox:
+    def _switch(self, form: QFormLayout, name: str, title: str, tip: str) -> None:
         switch = check_box(name, title, tip, lambda on: self._set(f"“{title}”", **{name: on}))
         form.addRow(switch)
-        self._rows[name] = form, switch
-        return switch
+        self._rows[name] = form, switch, switch.setChecked
 
 
 def _form() -> QFormLayout:
@@ -194,16 +178,14 @@ def _model_summary(model: ModelSettings) -> str:
 
 
 def _solver_summary(solver: SolverSettings) -> str:
-    uses = SOLVERS[solver.solver].settings
-    parts = (
-        solver.steps is not None and Message("{steps:# step|# steps}", steps=solver.steps),
-        solver.steps is None
-        and solver.epochs is not None
-        and Message("{epochs:# epoch|# epochs}", epochs=solver.epochs),
+    limit = solver.epochs if solver.steps is None else solver.steps
+    text = "{limit:# epoch|# epochs}" if solver.steps is None else "{limit:# step|# steps}"
+    parts = [
+        limit is not None and Message(text, limit=limit),
         solver.init and f"from {solver.init}",
         solver.seed and f"seed {solver.seed}",
-        "summed" in uses and solver.summed and "summed gradient",
-        "shuffle" in uses and not solver.shuffle and "in order",
-        "schedule" in uses and solver.schedule != "decay" and f"{solver.schedule} rate",
-    )
+    ]
+    for option in reversed(SOLVERS[solver.solver].options):
+        if (value := getattr(solver, option.name)) != getattr(SolverSettings, option.name):
+            parts.append(Message(option.changed, value=value))
     return ", ".join(part for part in parts if part)

@@ -12,7 +12,7 @@ _FAR_OFF_SCREEN = 20_000
 
 
 @dataclass(frozen=True)
-class Mapping:
+class PixelMapping:
     extent: Extent
     area: QRectF
 

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QWidget
 
 from logreg_gui.core.view import Extent
 from logreg_gui.ui.plots.axis import Axis
-from logreg_gui.ui.plots.mapping import Mapping
+from logreg_gui.ui.plots.mapping import PixelMapping
 from logreg_gui.ui.plots.sketch import Entry, Sketch, Stroke
 from logreg_gui.ui.text import as_rich
 from logreg_gui.ui.theme import Theme, appearance, faded
@@ -81,8 +81,8 @@ class Plot(pg.GraphicsView):
             appearance().changed.connect(self._follow_theme)
 
     @property
-    def mapping(self) -> Mapping:
-        return Mapping(self.extent, self.plotItem.vb.geometry())
+    def mapping(self) -> PixelMapping:
+        return PixelMapping(self.extent, self.plotItem.vb.geometry())
 
     def draw(self, sketch: Sketch) -> None:
         raise NotImplementedError

@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPolygon
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.view import Extent
 from logreg_gui.ui.markers import Marker, sprite
-from logreg_gui.ui.plots.mapping import Mapping
+from logreg_gui.ui.plots.mapping import PixelMapping
 from logreg_gui.ui.theme import Theme, faded
 
 Colour = str | QColor
@@ -39,7 +39,9 @@ Entry = tuple[Stroke | Marker, str]
 class Sketch:
     """Sizes are in pixels at a desk; the theme scales them."""
 
-    def __init__(self, painter: QPainter, mapping: Mapping, theme: Theme, exporting: bool) -> None:
+    def __init__(
+        self, painter: QPainter, mapping: PixelMapping, theme: Theme, exporting: bool
+    ) -> None:
         self.painter, self.mapping, self.theme = painter, mapping, theme
         self.extent, self.area = mapping.extent, mapping.area
         self.exporting = exporting

@@ -11,6 +11,7 @@ from logreg_gui.app.training.timeline import QUICK_WORK
 from logreg_gui.app.view_state import NO_ROWS
 from logreg_gui.core.arrays import Ints
 from logreg_gui.core.messages import Message
+from logreg_gui.core.model.settings import SUMMED
 from logreg_gui.core.model.terms import centred
 from logreg_gui.core.training.inspection import Inspection, inspect, row_terms
 from logreg_gui.ui.panels.panel import Tab
@@ -173,9 +174,7 @@ def _compact(value: float) -> str:
 def _gradient_rule(inspection: Inspection) -> str:
     frame, rows = inspection.frame, inspection.explanation.rows
     settings, count = frame.problem.settings, len(frame.data.train)
-    summed = (
-        frame.segment.settings.summed and rows is None and frame.segment.solver.rate is not None
-    )
+    summed = frame.segment.settings.summed and SUMMED in frame.segment.solver.options
     text = (
         "gradient = sum of (p − y)·x over {rows:# row|# rows}{l2}, with x = 1 for the intercept."
         if summed

@@ -5,17 +5,27 @@ only the caller's own file, so kernels that call each other share a module.
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from logreg_gui.core.problem.kernels.batch import *  # noqa: F403
+    from logreg_gui.core.problem.kernels.loading import *  # noqa: F403
+    from logreg_gui.core.problem.kernels.stochastic import *  # noqa: F403
+    from logreg_gui.core.problem.kernels.vectors import *  # noqa: F403
 
 BLOCK = 256
 """Rows that a pass handles at once: few enough to stay in the processor's cache."""
 _MODULES = ("batch", "loading", "vectors", "stochastic")
 
 
-def __getattr__(name: str) -> Any:
+def _load(name: str) -> Any:
     if not name.startswith("_") and name not in _MODULES:
         for module in _MODULES:
             if found := getattr(import_module(f"{__name__}.{module}"), name, None):
                 globals()[name] = found
                 return found
     raise AttributeError(name)
+
+
+if not TYPE_CHECKING:  # or mypy would accept any name
+    __getattr__ = _load

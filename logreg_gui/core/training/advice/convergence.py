@@ -7,9 +7,9 @@ import numpy as np
 from logreg_gui.core.messages import Kind, Message
 from logreg_gui.core.problem.state import COST, Status
 from logreg_gui.core.solvers.base import term_sizes
-from logreg_gui.core.solvers.catalogue import SOLVERS, build_solver
-from logreg_gui.core.solvers.presets import preset_for
+from logreg_gui.core.solvers.catalogue import build_solver
 from logreg_gui.core.training.advice.advice import Advice, Fix, advise, finish_with_newton
+from logreg_gui.core.training.presets import preset_for
 from logreg_gui.core.training.run import Frame
 from logreg_gui.core.training.runner import ending_at
 
@@ -31,7 +31,7 @@ def oscillating(frame: Frame) -> Advice | None:
     rate = frame.segment.settings.rate
     if rate is None or _rate_ratio(frame) <= 2 or not _fell_short(frame):
         return None
-    if SOLVERS[frame.segment.settings.solver].stochastic:
+    if frame.segment.solver.stochastic:
         costs = frame.segment.trace.columns[COST]
         recent = costs[len(costs) // 2 :]
         gap = float(np.median(recent)) - frame.problem.optimum.cost
@@ -49,10 +49,7 @@ def oscillating(frame: Frame) -> Advice | None:
 
 
 def unscaled(frame: Frame) -> Advice | None:
-    if (
-        not (_badly_scaled(frame) and _fell_short(frame))
-        or frame.segment.settings.solver == "newton"
-    ):
+    if not (frame.segment.solver.needs_scaling and _badly_scaled(frame) and _fell_short(frame)):
         return None
     text = (
         "The features are unscaled, so no one rate suits every weight and the descent crawls: "
@@ -97,7 +94,7 @@ def _fell_short(frame: Frame) -> bool:
     if optimum.separable is not None and optimum.separable.all():
         return ending_at(frame.problem, frame.theta) is None
     # A stochastic solver ends by jittering near the optimum; that is its nature, not a fault.
-    if SOLVERS[frame.segment.settings.solver].stochastic:
+    if frame.segment.solver.stochastic:
         return frame.cost - optimum.cost > max(0.005, 0.02 * optimum.cost)
     if optimum.separable is not None and frame.segment.last_step < frame.segment.limit:
         return frame.status is None

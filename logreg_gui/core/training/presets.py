@@ -1,18 +1,25 @@
-"""The three solvers of Harrington's *Machine Learning in Action*, as ordinary settings."""
+"""The textbook's presets, and the settings that the options of `fit` amount to."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from logreg_gui.core.messages import InputError, Message
-from logreg_gui.core.model.settings import ModelSettings, SolverSettings
+from logreg_gui.core.model.settings import SOLVER_OPTIONS, ModelSettings, SolverSettings
 from logreg_gui.core.solvers.catalogue import SOLVERS, check_supported
 
 _MODEL_OPTIONS = frozenset(field.name for field in fields(ModelSettings))
-_SOLVER_SPECIFIC = frozenset(name for kind in SOLVERS.values() for name in kind.settings)
-OPTIONS = (
-    _MODEL_OPTIONS | _SOLVER_SPECIFIC | {"preset", "solver", "steps", "epochs", "init", "seed"}
-)
+_SOLVER_SPECIFIC = {option.name: option for option in SOLVER_OPTIONS}
+OPTIONS = {
+    *_MODEL_OPTIONS,
+    *_SOLVER_SPECIFIC,
+    "preset",
+    "solver",
+    "steps",
+    "epochs",
+    "init",
+    "seed",
+}
 
 
 @dataclass(frozen=True)
@@ -72,6 +79,6 @@ def resolve_options(
             option=name.replace("_", " "),
         )
         for name in given
-        if name in _SOLVER_SPECIFIC and name not in SOLVERS[solver.solver].settings
+        if name in _SOLVER_SPECIFIC and _SOLVER_SPECIFIC[name] not in SOLVERS[solver.solver].options
     )
     return model, solver, notes
