@@ -21,8 +21,9 @@ from logreg_gui.core.data.from_python import (
     table_from,
     with_label,
 )
-from logreg_gui.core.data.preparation import Holdout, prepare
+from logreg_gui.core.data.preparation import prepare
 from logreg_gui.core.data.roles import Columns, choose_classes, choose_columns
+from logreg_gui.core.data.split import Holdout
 from logreg_gui.core.data.table import Table
 from logreg_gui.core.evaluation.result import Result
 from logreg_gui.core.evaluation.scoring import Scores, score_table

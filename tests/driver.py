@@ -9,7 +9,6 @@ from PySide6.QtGui import QAction, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QWidget
 
-from logreg_gui.app.prepared import PreparedData
 from logreg_gui.app.training.player import FLAT_OUT
 from logreg_gui.core.data.table import points_table
 from logreg_gui.core.document import points_document
@@ -32,7 +31,7 @@ def wait_until(condition, seconds=120):
 
 def load_points(session, x, y):
     table = points_table(np.reshape(x, (len(y), -1)), y)
-    session.editor.load(PreparedData(points_document(table)), "points")
+    session.editor.load(points_document(table), "points")
 
 
 class Driver:

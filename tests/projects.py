@@ -8,11 +8,13 @@ import numpy as np
 
 from logreg_gui.app.prepared import PreparedData
 from logreg_gui.core.data.edits import AddRows, DeleteRows, Revision
-from logreg_gui.core.data.preparation import Holdout
 from logreg_gui.core.data.roles import Columns
+from logreg_gui.core.data.split import Holdout
 from logreg_gui.core.document import Document
+from logreg_gui.core.messages import Kind, Message
 from logreg_gui.core.model.settings import ModelSettings, SolverSettings
 from logreg_gui.core.solvers.catalogue import SOLVERS
+from logreg_gui.core.training.history import History
 from logreg_gui.core.training.run import Run
 from logreg_gui.core.training.segment import Segment
 from logreg_gui.core.view import View
@@ -51,21 +53,25 @@ def random_project(seed, solvers=None):
     model = ModelSettings(int(rng.integers(1, 3)), rng.random(), scale=bool(rng.integers(2)))
     revision, solver = Revision(mixed_table(rng, 40)), SolverSettings("momentum", seed=seed)
     document = Document(revision, columns, holdouts[seed % 3], model, solver, rng.uniform(0.1, 0.9))
-    first = Run(1, "x<y 密度", stepped(PreparedData(document).problem(model), solver, 5))
+    first = Run(1, "x<y 密度", (stepped(PreparedData(document).problem(model), solver, 5),))
     added = AddRows(1, {NUMBER: "1.5", WORD: "a", EXACT: "-3", CODE: "2", "y": "no"})
     for edit in (added, DeleteRows(np.array([3, 17]))):
         document = replace(document, revision=document.revision.edited(edit))
         prepared = PreparedData(document)
         problem = prepared.problem(model)
         theta = problem.theta(first.frame(first.last_step).model)
-        first.carry_on(stepped(problem, solver, 4, theta))
-    runs = [first]
+        first = first.continued(stepped(problem, solver, 4, theta))
+    runs, overlaid = [first], set()
     for name in solvers or rng.choice(list(SOLVERS), 3).tolist():
         settings = SolverSettings(name, batch_size=8, seed=seed, steps=int(rng.integers(3, 30)))
-        runs.append(Run(2 * len(runs), name, stepped(problem, settings, 12)))
-        runs[-1].shown = bool(rng.integers(2))
+        runs.append(Run(2 * len(runs), name, (stepped(problem, settings, 12),)))
+        overlaid |= {runs[-1].number} if rng.integers(2) else set()
     view = View((-5.5, 6.0, -4.5, -1.0), (NUMBER, EXACT), trail=True, tab="runs", speed=30.0)
-    return Project(document, prepared.data, view, tuple(runs), first, 11, "a&b", ("A note.",))
+    history, note = (
+        History(tuple(runs), 1, frozenset(overlaid), 11),
+        Message("A {note}.", Kind.GUESS),
+    )
+    return Project(document, prepared.data, view, history, "a&b", (note,))
 
 
 def facts(project):
@@ -73,7 +79,7 @@ def facts(project):
 
     def table(t):
         cells = [(c.name, c.levels, c.values.tobytes()) for c in t.columns]
-        return cells, t.lines.tolist(), t.has_header
+        return cells, t.lines.tolist(), t.has_header, t.ids.tolist(), t.ids_used
 
     def data(d):
         parts = [d.train] if d.test is None else [d.train, d.test]
@@ -84,17 +90,19 @@ def facts(project):
         settings = one.problem.settings, one.settings, one.plan, one.status
         return data(one.problem.data), settings, one.trace.columns.tobytes()
 
-    document, holdout = project.document, project.document.holdout
+    document, holdout, history = project.document, project.document.holdout, project.history
     return {
         "tables": [table(t) for t in (document.revision.table(), holdout.table) if t is not None],
         "choices": [document.columns, holdout.fraction, holdout.seed, document.threshold],
         "settings": [document.model, document.solver, asdict(project.view)],
         "data": project.data and data(project.data),
         "runs": [
-            (r.number, r.name, r.own_start, r.shown, r.starts, [*map(segment, r.segments)])
-            for r in project.runs
+            (r.number, r.name, r.own_start, r.starts, [*map(segment, r.segments)])
+            for r in history.runs
         ],
-        "cursor": [project.current and project.runs.index(project.current), project.step],
+        "cursor": [history.current, history.overlaid, history.step],
+        "notes": [(note, note.kind, note.action) for note in project.notes],
+        "sides": document.split and document.split.sides().tolist(),
     }
 
 

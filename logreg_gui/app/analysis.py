@@ -86,7 +86,7 @@ class Analysis(QObject):
             self._take_scores(None)
         now = time.monotonic()
         # Scoring many rows for every frame would take a core from the training.
-        resting = self._trainer.player.training and now < self._next_scoring
+        resting = self._trainer.computing and now < self._next_scoring
         if frame and (is_quick(frame) or not resting):
             self._next_scoring = now + _SECONDS_BETWEEN_SCORINGS
             self._jobs.start(
@@ -102,7 +102,7 @@ class Analysis(QObject):
         subject: tuple[Segment, int, object] | None = None
         if run and not trainer.preparing and not run.segment.settings.only_rows:
             steps = run.segment.last_step
-            if not trainer.player.training:
+            if not trainer.computing:
                 subject = (run.segment, steps, run.status) if steps or run.status else None
             elif steps >= _STEPS_TO_SETTLE and run.segment.settings.rate and not run.status:
                 # A rate that is far too high need not wait for the end to be named.
@@ -114,7 +114,7 @@ class Analysis(QObject):
         if not (before and subject and before[0] is subject[0]):
             self._take_advice(None)
         if run and subject:
-            last = run.recorded_frame(run.last_step)
+            last = run.snapshot().recorded_frame(run.last_step)
             self._jobs.start("advice", lambda: diagnose(last), self._take_advice)
 
     def _take_scores(self, scored: FrameScores | None) -> None:

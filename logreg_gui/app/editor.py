@@ -1,5 +1,6 @@
-"""The current document, its undo history, and where it came from."""
+"""The document, its undo history, and the file that it came from."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,8 +15,10 @@ from logreg_gui.core.messages import Message
 
 
 class DocumentEditor(QObject):
+    """Holds the one current document. Every change to it is a step of the undo history."""
+
     loaded = Signal()
-    """Other data replaced everything, the undo history too. The two signals below follow."""
+    """Other data replaced everything, the undo history too. The three signals below follow."""
     documentChanged = Signal()
     preparedChanged = Signal()
     """At once for small data; for large data `prepared` lags until it is worked out."""
@@ -25,42 +28,60 @@ class DocumentEditor(QObject):
         super().__init__()
         self._jobs = jobs
         self.undo_stack = QUndoStack(self, undoLimit=500)
-        self.document = self.committed = blank_document()
-        """They differ in the middle of a gesture."""
+        self.document = blank_document()
         self.prepared = PreparedData(self.document)
         self.title = ""
         self.path: Path | None = None
         self.notes: tuple[Message, ...] = ()
         """What the user should know about how the data was read."""
         self.appending = False
-        """Whether the last change only added points."""
-        self.worth_keeping: PreparedData | None = None
-        """Earlier data that undo should bring back as the very same rows."""
+        """Whether the last change of the data only added points."""
+        self._kept: PreparedData | None = None
         self._saved = self.document.revision
 
     @property
     def settled(self) -> bool:
-        """Whether row numbers in `prepared` are the document's."""
-        return self.prepared.document.same_data(self.document)
+        """Whether `prepared` has caught up with the document."""
+        return self.prepared.key == self.document.data_key
 
     @property
     def has_unsaved_points(self) -> bool:
-        return self.committed.revision is not self._saved and self.committed.revision.rows > 0
+        return self.document.revision is not self._saved and self.document.revision.rows > 0
 
     def load(
         self,
-        prepared: PreparedData,
-        title: str,
+        document: Document,
+        title: str = "",
         path: Path | None = None,
         notes: tuple[Message, ...] = (),
+        prepared: PreparedData | None = None,
     ) -> None:
+        """For large data, make `prepared` beforehand in a job."""
         self._jobs.cancel(self)
         self.undo_stack.clear()
-        self.document = self.committed = prepared.document
-        self.prepared, self._saved = prepared, prepared.document.revision
+        self.document, self.prepared = document, prepared or PreparedData(document)
         self.title, self.path, self.notes, self.appending = title, path, notes, False
+        self._saved = document.revision
         for signal in (self.loaded, self.documentChanged, self.preparedChanged, self.savedChanged):
             signal.emit()
+
+    def change(
+        self, text: str, document: Document, drag: object = None, appending: bool = False
+    ) -> None:
+        """One undo step, named `text`. Changes in a row with the same `drag` make one together."""
+        if document != self.document:
+            self.undo_stack.push(_Change(text, self._show, self.document, document, drag))
+            self._show(document, appending)
+
+    def edit(self, text: str, *edits: Edit) -> None:
+        self.change(text, edited(self.document, *edits))
+
+    def keep_for_undo(self, prepared: PreparedData | None) -> None:
+        """Undo brings this data back as the very same rows, so that runs on it can go on."""
+        self._kept = prepared
+
+    def forget_notes(self) -> None:
+        self.notes = ()
 
     def mark_saved(self, document: Document, path: Path) -> None:
         """The document's points are in this file."""
@@ -71,40 +92,19 @@ class DocumentEditor(QObject):
         self.path, self.title = path, path.name
         self.savedChanged.emit()
 
-    def change(self, text: str, document: Document, appending: bool = False) -> None:
-        """One entry in the undo history, named `text`."""
-        self.preview(document, appending)
-        self.commit(text)
-
-    def edit(self, text: str, *edits: Edit) -> None:
-        self.change(text, edited(self.document, *edits))
-
-    def preview(self, document: Document, appending: bool = False) -> None:
-        """Show a gesture's effect so far. `commit` then makes one undo entry of it all."""
-        if document == self.document:
-            return
-        new_data = not document.same_data(self.document)
-        self.document = document
-        if new_data:
+    def _show(self, document: Document, appending: bool = False) -> None:
+        before, self.document = self.document, document
+        if document.data_key != before.data_key:
             self.appending = appending
-            known = self.worth_keeping
-            known = known if known and known.document.same_data(document) else None
+            kept = self._kept if self._kept and self._kept.key == document.data_key else None
             self._jobs.start(
                 self,
-                lambda: known or PreparedData(document),
+                lambda: kept or PreparedData(document),
                 self._take_prepared,
                 inline=document.revision.small and document.holdout.table is None,
                 queued=True,
             )
         self.documentChanged.emit()
-
-    def commit(self, text: str) -> None:
-        if self.document != self.committed:
-            self.undo_stack.push(_Change(self, text, self.committed, self.document))
-
-    def _restore(self, document: Document) -> None:
-        self.committed = document
-        self.preview(document)
         self.savedChanged.emit()
 
     def _take_prepared(self, prepared: PreparedData) -> None:
@@ -114,16 +114,35 @@ class DocumentEditor(QObject):
 
 class _Change(QUndoCommand):
     def __init__(
-        self, editor: DocumentEditor, text: str, before: Document, after: Document
+        self,
+        text: str,
+        show: Callable[[Document], None],
+        old: Document,
+        new: Document,
+        drag: object,
     ) -> None:
         super().__init__(text)
-        self._restore, self._before, self._after = editor._restore, before, after
+        self._show, self._old, self._new, self._drag = show, old, new, drag
+        self._undone = False
 
     def undo(self) -> None:
-        self._restore(self._before)
+        self._undone = True
+        self._show(self._old)
 
     def redo(self) -> None:
-        self._restore(self._after)
+        # Qt also calls this while it pushes, when the stack cannot take another change.
+        if self._undone:
+            self._show(self._new)
+
+    def id(self) -> int:
+        return -1 if self._drag is None else 0  # Qt offers to merge commands with one id
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not (isinstance(other, _Change) and other._drag is self._drag):
+            return False
+        self._new = other._new
+        self.setObsolete(self._new == self._old)
+        return True
 
 
 def edited(document: Document, *edits: Edit) -> Document:

@@ -6,6 +6,7 @@ import numpy as np
 
 from logreg_gui.core.data.dataset import Coding, Dataset, Feature, Rows
 from logreg_gui.core.data.preparation import prepare
+from logreg_gui.core.data.roles import Columns
 from logreg_gui.core.document import Document
 from logreg_gui.core.messages import InputError, Message
 from logreg_gui.core.model.settings import ModelSettings
@@ -13,33 +14,40 @@ from logreg_gui.core.problem.problem import Problem
 
 
 class PreparedData:
-    """Takes time in proportion to the data. Safe on any thread."""
+    """Making one takes time in proportion to the data. Safe on any thread."""
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        self.table = document.revision.table()
+    def __init__(
+        self, document: Document, data: Dataset | None = None, problem: Problem | None = None
+    ) -> None:
+        """A project gives the `data` and the `problem` that its runs are on, so that they go on."""
+        self.key, self.table = document.data_key, document.revision.table()
+        self.columns, self.holdout, self.split = document.columns, document.holdout, document.split
         self.error: Message | None = None
         """Why the columns cannot be used as chosen. `data` is then empty."""
         try:
-            self.data = prepare(self.table, document.columns, document.holdout)
+            sides = self.split.sides() if self.split else None
+            self.data = data or prepare(self.table, self.columns, self.holdout, sides)
         except InputError as error:
-            self.error, self.data = error.message, _no_rows(document)
+            self.error, self.data = error.message, _no_rows(self.columns)
         self.has_both_classes = bool(0 < self.data.train.y.sum() < len(self.data.train))
-        self._problems: dict[ModelSettings, Problem] = {}
+        self._problem = problem if problem and problem.data is self.data else None
         self._lock = Lock()
+
+    @property
+    def is_usable(self) -> bool:
+        return not self.error and (len(self.data.train) > 0 or not len(self.table))
 
     def problem(self, settings: ModelSettings) -> Problem:
         """The last one is kept, so that runs of different solvers share it."""
         if self.error:
             raise InputError(self.error)
         with self._lock:
-            if settings not in self._problems:
-                self._problems = {settings: Problem(self.data, settings)}
-            return self._problems[settings]
+            if self._problem is None or self._problem.settings != settings:
+                self._problem = Problem(self.data, settings)
+            return self._problem
 
 
-def _no_rows(document: Document) -> Dataset:
-    columns = document.columns
+def _no_rows(columns: Columns) -> Dataset:
     features = tuple(Feature(name) for name in columns.features)
     rows = Rows(np.empty((0, len(features))), np.empty(0), np.empty(0, dtype=np.int64))
     return Dataset(Coding(features, columns.label, columns.positive, columns.negative), rows)

@@ -8,7 +8,7 @@ from logreg_gui.app.jobs import Jobs
 from logreg_gui.app.notices import Notices
 from logreg_gui.app.training.plans import Planner
 from logreg_gui.app.training.timeline import Timeline
-from logreg_gui.app.training.trainer import Trainer
+from logreg_gui.app.training.trainer import State, Trainer
 from logreg_gui.app.view_state import ViewState
 from logreg_gui.core.data.dataset import Dataset
 
@@ -50,12 +50,12 @@ class Session(QObject):
     @property
     def at_rest(self) -> bool:
         """Whether nothing more will change until the user acts."""
-        return self.jobs.idle and not self.trainer.player.moving
+        return self.jobs.idle and self.trainer.state is State.RESTING
 
     def race(self, planner: Planner) -> None:
         """Costs of rival runs lie far apart, so they are shown on a logarithmic axis."""
         self.view_state.update(tab="runs", log_cost=True)
-        self.trainer.race(planner)
+        self.trainer.start(planner)
 
     def show_current_data(self) -> None:
         """Edits apply to the present data, so it must be the data in sight."""

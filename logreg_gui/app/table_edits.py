@@ -51,7 +51,8 @@ def with_flipped(document: Document, table: Table, rows: Ints) -> Document:
 
 def cleared(document: Document, table: Table) -> Document:
     columns = tuple(replace(column, values=np.empty(0)) for column in table.columns)
-    return replace(document, revision=Revision(Table(columns, table.lines[:0], table.has_header)))
+    empty = Table(columns, table.lines[:0], table.has_header, np.arange(table.ids_used))
+    return replace(document, revision=Revision(empty))
 
 
 def _class_cell(document: Document, label: int) -> dict[str, str]:

@@ -9,8 +9,9 @@ from logreg_gui.cli.fit_report import fit_report
 from logreg_gui.cli.reading_options import add_reading_options, reading_options
 from logreg_gui.cli.terminal import print_notes, showing_progress
 from logreg_gui.core.data.dataset import Dataset
-from logreg_gui.core.data.preparation import Holdout, prepare
+from logreg_gui.core.data.preparation import prepare
 from logreg_gui.core.data.roles import ChoiceNeeded, choose_columns
+from logreg_gui.core.data.split import Holdout
 from logreg_gui.core.evaluation.summary import Summary
 from logreg_gui.core.messages import InputError, Message, joined
 from logreg_gui.core.model.settings import SOLVER_OPTIONS, STARTS, check_threshold

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from logreg_gui.cli.terminal import print_notes, showing_progress
 from logreg_gui.core.messages import InputError, Message
+from logreg_gui.core.training.history import History
 from logreg_gui.files.atomic import refuse_to_replace
 from logreg_gui.ui.export.request import (
     FORMATS,
@@ -84,11 +85,11 @@ def run(arguments: Namespace) -> None:
         session.view_state.update(**{name: on for name, on in switches.items() if on is not None})
         if arguments.runs:
             _show_runs(session.timeline, arguments.runs)
-        snapshot = Snapshot.of(session)
         if arguments.step is not None:
             step = _recorded_step(session.timeline, arguments.step)
-            snapshot, request = replace(snapshot, step=step), replace(request, last_step=step)
-        render(session.jobs, snapshot, request, arguments.output)
+            session.timeline.seek(step)
+            request = replace(request, last_step=step)
+        render(session.jobs, Snapshot.of(session), request, arguments.output)
 
 
 def _request(arguments: Namespace, suffix: str) -> PictureRequest:
@@ -111,9 +112,8 @@ def _show_runs(timeline: "Timeline", numbers: list[int]) -> None:
         runs = "; ".join(f"{number} ({run.name})" for number, run in kept.items()) or "none"
         text = "There is no run {number}. The project's runs are: {runs}."
         raise InputError(text, number=missing[0], runs=runs)
-    for number, run in kept.items():
-        run.shown = number in numbers
-    timeline.select(kept[numbers[0]], max(kept[number].last_step for number in numbers))
+    last = max(kept[number].last_step for number in numbers)
+    timeline.restore(History(timeline.runs, numbers[0], frozenset(numbers), last))
 
 
 def _recorded_step(timeline: "Timeline", step: int | str) -> int:

@@ -1,14 +1,27 @@
 """Everything that the user has decided, as one value. Undo swaps one document for another."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
+from logreg_gui.core.arrays import Mask
 from logreg_gui.core.data.edits import Revision
-from logreg_gui.core.data.preparation import Holdout
+from logreg_gui.core.data.preparation import usable_rows
 from logreg_gui.core.data.roles import Columns
+from logreg_gui.core.data.split import Holdout, draw_sides
 from logreg_gui.core.data.table import Table, points_table
 from logreg_gui.core.model.settings import ModelSettings, SolverSettings
+
+
+class Split(NamedTuple):
+    """One draw of the test rows, which the documents that follow from each other share."""
+
+    drawn_for: object
+    sides: Callable[[], Mask]
+    """See `draw_sides`. The first call takes time in proportion to the rows."""
 
 
 @dataclass(frozen=True)
@@ -19,10 +32,25 @@ class Document:
     model: ModelSettings = field(default_factory=ModelSettings)
     solver: SolverSettings = field(default_factory=SolverSettings)
     threshold: float = 0.5
+    split: Split | None = None
+    """Set here, and kept through edits. Only a new share, seed or class 1 draws another."""
 
-    def same_data(self, other: "Document") -> bool:
-        own = self.revision, self.columns, self.holdout
-        return own == (other.revision, other.columns, other.holdout)
+    def __post_init__(self) -> None:
+        revision, columns, holdout = self.revision, self.columns, self.holdout
+        purpose = holdout, columns.label, columns.positive
+
+        def draw() -> Mask:
+            table = revision.table()
+            return draw_sides(table, *usable_rows(table, columns)[:2], holdout)
+
+        if not (self.split and self.split.drawn_for == purpose):
+            split = Split(purpose, cache(draw)) if holdout.splits else None
+            object.__setattr__(self, "split", split)
+
+    @property
+    def data_key(self) -> object:
+        """Equal for documents that give the same rows to learn from."""
+        return self.revision, self.columns, self.holdout, self.split
 
 
 def points_document(table: Table) -> Document:

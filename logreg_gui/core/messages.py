@@ -105,3 +105,9 @@ class _Field(NamedTuple):
         if form in ("and", "or"):
             return listed([f"“{text}”" for text in value[:MOST_LISTED]], len(value), form)
         return ", ".join(value) if form == "list" else format(value, form)
+
+
+def expect(holds: object, fault: str, **values: object) -> None:
+    """`fault` is the template of the message if it does not hold."""
+    if not holds:
+        raise InputError(fault, **values)

@@ -8,14 +8,15 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from logreg_gui.app.analysis import FrameScores
-from logreg_gui.app.prepared import PreparedData
 from logreg_gui.app.session import Session
 from logreg_gui.app.training.plans import RunPlan
 from logreg_gui.app.training.player import FLAT_OUT
+from logreg_gui.app.training.trainer import State
 from logreg_gui.core.document import Document
 from logreg_gui.core.model.model import Model
 from logreg_gui.core.model.settings import SolverSettings
 from logreg_gui.core.model.terms import Basis
+from logreg_gui.core.training.history import History
 from logreg_gui.lessons.pages import Page
 from logreg_gui.ui.panels.playback import TimelineBar, TrainButtons
 from logreg_gui.ui.widgets.controls import LiveLabel
@@ -81,7 +82,7 @@ class ModelExhibit(Exhibit):
         return self.describe(scored) if scored and complete else None
 
     def load(self, document: Document) -> None:
-        self.session.editor.load(PreparedData(document), "")
+        self.session.editor.load(document)
 
     def set_weights(self, intercept: float, *weights: float) -> None:
         basis = Basis(self.session.editor.prepared.data.coding)
@@ -89,8 +90,10 @@ class ModelExhibit(Exhibit):
 
     def race(self, plans: Sequence[RunPlan], play: bool) -> None:
         # Earlier runs go first, so that these are numbered, and coloured, as last time.
-        self.session.timeline.replace_runs([], None)
-        self.session.trainer.race(lambda *_: list(plans), play)
+        self.session.trainer.restore(History())
+        self.session.trainer.start(
+            lambda *_: list(plans), State.TRAINING if play else State.RESTING
+        )
 
     def playback(self, *under_the_timeline: QWidget) -> Item:
         """Train, Step and Reset beside the timeline."""

@@ -12,7 +12,9 @@ from tests.problems import problem
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_the_automatic_pace_shows_an_ordinary_run_in_three_to_eight_seconds(solver):
     x1, x2, y = (column.values for column in textbook_lookalike().columns)
-    run = Run(1, "run", Segment(problem(list(zip(x1, x2, strict=True)), y), SolverSettings(solver)))
+    run = Run(
+        1, "run", (Segment(problem(list(zip(x1, x2, strict=True)), y), SolverSettings(solver)),)
+    )
     run.segment.finish()
     seconds = [1 / steps_per_second(None, [run], step) for step in range(run.last_step)]
     assert 3 <= sum(seconds) <= 8

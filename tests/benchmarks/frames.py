@@ -5,6 +5,7 @@ from statistics import median
 import numpy as np
 
 from logreg_gui.core.model.model import sigmoid
+from logreg_gui.core.training.history import History
 from logreg_gui.ui.tab_widget import TABS
 from tests.benchmarks.measuring import correlated, duration, faster, within
 from tests.benchmarks.windows import painted, start_an_endless_run, training_frames, window_with
@@ -22,8 +23,8 @@ def against_matplotlib(ui):
     ui.train()
     run, size, extent = ui.frame.run, ui.canvas.size(), ui.canvas.extent
     alone = Session()
-    alone.editor.load(ui.session.editor.prepared, "")
-    alone.timeline.replace_runs([run], run)
+    alone.editor.load(ui.session.editor.document, prepared=ui.session.editor.prepared)
+    alone.trainer.restore(History((run,), run.number))
     ours = Canvas(alone)
     theirs = FigureCanvasQTAgg(Figure())
     axes = theirs.figure.add_subplot(xlabel="x1", ylabel="x2")

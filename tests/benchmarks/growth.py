@@ -16,6 +16,7 @@ from logreg_gui.core.evaluation.metrics import roc
 from logreg_gui.core.evaluation.statistics import coefficient_table
 from logreg_gui.core.model.settings import SolverSettings
 from logreg_gui.core.training.advice import diagnose
+from logreg_gui.core.training.history import History
 from logreg_gui.core.training.run import Run
 from logreg_gui.core.training.segment import Segment
 from logreg_gui.files.exports.scored import score_file
@@ -27,15 +28,15 @@ from tests.benchmarks.measuring import correlated, duration, medians
 def trained(rows, features, **settings):
     document = points_document(points_table(*correlated(rows, features)))
     prepared = PreparedData(document)
-    run = Run(1, "run", Segment(prepared.problem(document.model), SolverSettings(**settings)))
+    run = Run(1, "run", (Segment(prepared.problem(document.model), SolverSettings(**settings)),))
     run.segment.finish()
-    return Project(document, prepared.data, runs=(run,), current=run, step=run.last_step)
+    return Project(document, prepared.data, history=History((run,), 1, step=run.last_step))
 
 
 def features(folder, times):
     rows = 10_000 * times
     project = trained(rows, 8, solver="newton")
-    frame, train = project.current.frame(project.step), project.data.train
+    frame, train = project.history.run.frame(project.history.step), project.data.train
     z, saved, table = frame.model.scores(train.x), folder / "saved.logreg", folder / "table.csv"
     save_project(saved, project)
     np.savetxt(table, train.x, "%.6f", ",")

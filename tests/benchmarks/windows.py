@@ -55,7 +55,7 @@ def training_frames(ui, count, busy):
             while len(worker._mailbox) == mail:
                 time.sleep(0.0005)
         times.append(painted(player._tick))
-    assert player.moving, "the run ended too early"
+    assert ui.session.trainer.computing, "the run ended too early"
     del worker.aim
     return times
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from logreg_gui.core.data.generators import GENERATORS, Recipe, generate, textbook_lookalike
-from logreg_gui.core.data.preparation import Holdout, prepare
+from logreg_gui.core.data.preparation import prepare
+from logreg_gui.core.data.split import Holdout
 from logreg_gui.core.data.table import points_table
 from logreg_gui.core.document import points_document
 from logreg_gui.core.evaluation.metrics import confusion
@@ -20,7 +21,7 @@ from tests.problems import overlapping, split_settings
 def train(document, start=None):
     data = prepare(document.revision.table(), document.columns, document.holdout)
     task = Problem(data, document.model)
-    run = Run(1, "run", Segment(task, document.solver, start and task.theta(start)))
+    run = Run(1, "run", (Segment(task, document.solver, start and task.theta(start)),))
     run.segment.finish()
     return run.frame(run.last_step)
 

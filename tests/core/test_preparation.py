@@ -6,8 +6,9 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from logreg_gui.core.data.dataset import Feature
-from logreg_gui.core.data.preparation import Holdout, prepare
+from logreg_gui.core.data.preparation import prepare
 from logreg_gui.core.data.roles import Columns
+from logreg_gui.core.data.split import Holdout
 from logreg_gui.core.data.table import points_table
 from logreg_gui.core.messages import InputError
 from tests.tables import table_of

@@ -12,7 +12,7 @@ from tests.problems import overlapping, problem
 
 
 def finished(task, number=1, **settings):
-    run = Run(number, "run", Segment(task, SolverSettings(**settings)))
+    run = Run(number, "run", (Segment(task, SolverSettings(**settings)),))
     run.segment.finish()
     return run
 
@@ -51,16 +51,15 @@ def test_the_longest_run_fits_its_share_of_the_history(width):
 
 def test_history_forgets_hidden_runs_first_and_then_old_segments(monkeypatch):
     task = problem(*overlapping())
-    runs = [finished(task, number, rate=1e-9, steps=2000) for number in range(12)]
-    runs[0].shown, current = True, runs[1]
-    assert history.trim(runs, [current])
-    assert [run.number for run in runs] == [0, 1, *range(4, 12)]
+    runs = tuple(finished(task, number, rate=1e-9, steps=2000) for number in range(12))
+    kept = history.History(runs, current=1, overlaid=frozenset({0})).trimmed()
+    assert [run.number for run in kept.runs] == [0, 1, *range(4, 12)]
+    assert kept.trimmed() is kept
     for _ in range(3):
-        current.carry_on(finished(task, rate=1e-9, steps=2000).segment)
-    monkeypatch.setattr(history, "MAX_BYTES", 2.5 * current.segment.trace.nbytes)
-    assert history.trim(runs, [current])
-    assert runs == [current]
-    assert (current.first_step, current.last_step, current.frame(0).step) == (4000, 8000, 4000)
+        kept = kept.with_run(kept.run.continued(finished(task, rate=1e-9, steps=2000).segment))
+    monkeypatch.setattr(history, "MAX_BYTES", 2.5 * kept.run.segment.trace.nbytes)
+    (run,) = kept.trimmed().runs
+    assert (run.number, run.first_step, run.last_step, run.frame(0).step) == (1, 4000, 8000, 4000)
 
 
 def test_runs_on_other_data_or_penalties_are_not_comparable():

@@ -176,10 +176,10 @@ def test_a_file_that_another_window_changed_is_not_replaced_unasked(ui, path):
     save_project(path, random_project(0))
     ui.menu("save")
     assert "Another window" in reply(ui, "keep")
-    assert load_project(path).runs
+    assert load_project(path).history.runs
     ui.menu("save")
     reply(ui, "replace")
-    assert not load_project(path).runs
+    assert not load_project(path).history.runs
 
 
 def test_saving_on_the_way_to_reopening_the_same_file_keeps_the_changes(ui, path):
@@ -203,7 +203,7 @@ def test_training_goes_on_during_a_save_of_the_moment_it_was_asked_for(ui, path,
     gate.set()
     ui.press("train")
     ui.settle()
-    assert load_project(path).current.last_step == step and ui.window.isWindowModified()
+    assert load_project(path).history.run.last_step == step and ui.window.isWindowModified()
 
 
 def test_closing_waits_for_a_save(ui, path, gate):

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from logreg_gui.core.data.preparation import Holdout
+from logreg_gui.core.data.split import Holdout
 from logreg_gui.ui.theme import appearance
 from tests.driver import LEFT, RIGHT, wait_until
 from tests.problems import fit, overlapping, parameters
@@ -73,7 +73,7 @@ def test_training_from_a_past_step_with_other_settings_makes_a_new_run(trained):
     trained.session.trainer.seek(3)
     trained.type("rate", "0.5", enter=False)
     trained.train()
-    assert trained.session.timeline.runs == [first, trained.frame.run]
+    assert trained.session.timeline.runs == (first, trained.frame.run)
     assert trained.frame.run.frame(0).theta.tolist() == first.frame(3).theta.tolist()
     assert (trained.frame.segment.solver.rate, first.status) == (0.5, "converged")
 
@@ -189,7 +189,8 @@ def test_an_edit_in_mid_run_keeps_the_boundary_and_ends_where_a_fresh_fit_would(
     before = ui.frame
     ui.click(X[:, 0].max(), X[:, 1].min(), RIGHT)
     run = ui.frame.run
-    assert ui.session.trainer.playing and run is before.run and len(run.segments) == 2
+    assert ui.session.trainer.playing and ui.session.timeline.runs == (run,)
+    assert run.segments == (before.segment, run.segment)
     ui.session.view_state.update(speed=0.0)
     ui.settle()
     left_off = run.segments[0].problem.model(

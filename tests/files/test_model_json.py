@@ -27,10 +27,10 @@ def test_version_1_still_loads():
     [
         ({"version": 2}, "version 2.*Update"),
         ({"format": "other"}, "not a model"),
-        ({"intercept": "1"}, "damaged.*“intercept” must be a finite number"),
+        ({"intercept": "1"}, r"damaged.*Expected `float`, got `str` - at `\$.intercept`"),
         ({"degree": 3}, r"disagree about “u\(hours\)\^3”"),
         ({"threshold": 1}, "threshold"),
-        ({"negative": ["yes"]}, "different from “positive”"),
+        ({"negative": ["yes"]}, "listed twice among the classes"),
         ({"degree": 10, "features": [{"name": str(i)} for i in range(50)]}, "limit is 2,000"),
     ],
 )

@@ -18,6 +18,7 @@ from logreg_gui.core.document import blank_document, points_document
 from logreg_gui.core.messages import InputError
 from logreg_gui.core.model.settings import SolverSettings
 from logreg_gui.core.solvers.catalogue import SOLVERS
+from logreg_gui.core.training.history import History
 from logreg_gui.core.training.run import Run
 from logreg_gui.core.training.segment import Segment
 from logreg_gui.files.project.archive import Project, describe_project, load_project, save_project
@@ -39,16 +40,17 @@ def reopened(project, path):
 
 
 def one_run(settings, rows=100):
-    prepared = PreparedData(points_document(points_table(*overlapping(rows=rows, features=2))))
-    run = Run(1, "run", Segment(prepared.problem(prepared.document.model), settings))
-    return Project(prepared.document, prepared.data, runs=(run,), current=run)
+    document = points_document(points_table(*overlapping(rows=rows, features=2)))
+    prepared = PreparedData(document)
+    run = Run(1, "run", (Segment(prepared.problem(document.model), settings),))
+    return Project(document, prepared.data, history=History((run,), 1))
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_random_projects_survive_unchanged(path, seed):
     project = random_project(seed)
     if seed % 4 == 3:
-        project = replace(project, data=None, current=None)
+        project = replace(project, data=None, history=replace(project.history, current=None))
     assert facts(reopened(project, path)) == facts(project)
 
 
@@ -75,9 +77,9 @@ def test_any_bits_are_packed_exactly(seed):
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_a_paused_run_ends_as_if_it_had_never_been_saved(path, solver):
     project = one_run(SolverSettings(solver, steps=200))
-    segment = project.current.segment
+    segment = project.history.run.segment
     segment.add(segment.compute(segment.runner(segment.trace.at_or_before(0)), 1))
-    other = reopened(project, path).current.segment
+    other = reopened(project, path).history.run.segment
     segment.finish()
     other.finish()
     assert (other.status, other.trace.columns.tobytes()) == (
@@ -88,14 +90,14 @@ def test_a_paused_run_ends_as_if_it_had_never_been_saved(path, solver):
 
 def test_a_diverged_run_survives(path):
     project = one_run(SolverSettings(rate=1e305))
-    project.current.segment.finish()
-    assert project.current.status == "diverged"
+    project.history.run.segment.finish()
+    assert project.history.run.status == "diverged"
     assert facts(reopened(project, path)) == facts(project)
 
 
 def test_a_snapshot_stays_as_it_was_while_the_run_goes_on():
-    run = one_run(SolverSettings(rate=1e-5, steps=50_000)).current
-    run.segments[0] = stepped(run.segment.problem, run.segment.settings, 40_001)
+    run = one_run(SolverSettings(rate=1e-5, steps=50_000)).history.run
+    run = replace(run, segments=(stepped(run.segment.problem, run.segment.settings, 40_001),))
     snapshot, before = run.snapshot(), run.segment.trace.columns.tobytes()
     run.segment.finish()
     assert (snapshot.last_step, snapshot.status) == (40_001, None)
@@ -104,10 +106,10 @@ def test_a_snapshot_stays_as_it_was_while_the_run_goes_on():
 
 def test_a_million_steps_take_little_room(path):
     project = one_run(SolverSettings(rate=1e-5, steps=10**6))
-    project.current.segment.finish()
-    opened = reopened(project, path).current
+    project.history.run.segment.finish()
+    opened = reopened(project, path).history.run
     assert path.stat().st_size < 1_000_000
-    assert opened.frame(777_777).cost == project.current.frame(777_777).cost
+    assert opened.frame(777_777).cost == project.history.run.frame(777_777).cost
 
 
 def test_rows_that_versions_share_are_stored_once(path):
@@ -121,6 +123,8 @@ def test_rows_that_versions_share_are_stored_once(path):
 
 
 def holds(new, old):
+    if isinstance(old, str) and isinstance(new, dict):
+        return new["text"] == old
     if isinstance(old, dict):
         is_array = "entry" in old
         return is_array or all(holds(new[key], old[key]) for key in old.keys() - {"layout"})
@@ -132,7 +136,7 @@ def test_version_1_opens_whole(path):
     project = load_project(VERSION_1)
     expected = json.loads(VERSION_1.with_suffix(".json").read_text())
     assert {"gd", "sgd", "minibatch", "momentum", "adam", "newton", "lbfgs"} < expected.keys()
-    for run in project.runs:
+    for run in project.history.runs:
         frame = run.frame(run.last_step)
         np.testing.assert_allclose(parameters(frame.model), expected[run.name], rtol=1e-11)
         # Stepping on from an early record arrives there only if the memory kept its meaning.
@@ -154,10 +158,14 @@ def changed(path, keys, value):
 @pytest.mark.parametrize(
     "keys, value, message",
     [
-        (["version"], 2, "format version 2.*Update logreg-gui"),
+        (["version"], 3, "format version 3.*Update logreg-gui"),
         (["format"], "other", "not a project"),
         (["threshold"], 2, "damaged. The threshold must be"),
-        (["view", "speed"], "fast", "“speed” has a value of the wrong kind"),
+        (
+            ["view", "speed"],
+            "fast",
+            r"missing or wrong: Expected `float \| null`, got `str` - at `\$.view.speed`",
+        ),
         (["solver", "solver"], "magic", "no solver “magic”"),
         (["table", "lines", "length"], 10**11, "the limit is 10,000,000 rows"),
         (["runs", 0, "legs", 0, "steps", "length"], 10**10, "recorded numbers; the limit"),
@@ -179,8 +187,8 @@ def test_an_absurd_extent_is_no_reason_to_refuse_the_work(path):
 
 def test_what_could_not_be_opened_is_not_saved(path):
     save_project(path, project := random_project(0))
-    with pytest.raises(InputError, match="“step”"):
-        save_project(path, replace(project, step=0.5))
+    with pytest.raises(InputError, match=r"\$.step"):
+        save_project(path, replace(project, history=replace(project.history, step=0.5)))
     assert facts(load_project(path)) == facts(project)
 
 
@@ -253,7 +261,7 @@ def test_an_altered_description_is_refused_or_gives_runs_that_work(path, seed):
             refused += 1
             continue
         PreparedData(project.document)
-        for run in project.runs:
+        for run in project.history.runs:
             assert run.frame(run.first_step + 2).model.weights.shape == (
                 run.segments[0].problem.terms - 1,
             )

@@ -44,7 +44,7 @@ class Page(HTMLParser):
 def finished(data, name="Run", solver="newton", **model):
     segment = Segment(Problem(data, ModelSettings(**model)), SolverSettings(solver))
     segment.finish()
-    return Run(1, name, segment).frame(segment.last_step)
+    return Run(1, name, (segment,)).frame(segment.last_step)
 
 
 def test_the_figures_are_those_of_other_programs():

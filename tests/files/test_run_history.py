@@ -18,7 +18,7 @@ def read(run, path):
 
 def test_each_rows_weights_give_its_cost_on_the_raw_data(tmp_path):
     x, y = overlapping(features=2)
-    history = read(Run(1, "", stepped(problem(x, y), SolverSettings(), 9)), tmp_path / "h.csv")
+    history = read(Run(1, "", (stepped(problem(x, y), SolverSettings(), 9),)), tmp_path / "h.csv")
     assert list(history) == ["step", "cost", "intercept", "x1", "x2"]
     assert history["step"].tolist() == list(range(10))
     z = x @ history[["x1", "x2"]].to_numpy().T + history["intercept"].to_numpy()
@@ -27,7 +27,7 @@ def test_each_rows_weights_give_its_cost_on_the_raw_data(tmp_path):
 
 
 def test_segments_test_costs_and_standardised_terms_have_their_columns(tmp_path):
-    runs = (random_project(seed).current for seed in range(0, 90, 3))
+    runs = (random_project(seed).history.run for seed in range(0, 90, 3))
     run = next(run for run in runs if run.segment.problem.basis.centre is not None)
     history, frame = read(run, tmp_path / "h.csv"), run.frame(run.last_step)
     assert list(history)[:5] == ["step", "cost", "test_cost", "leg", "intercept"]

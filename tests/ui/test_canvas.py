@@ -83,6 +83,8 @@ def test_an_undo_in_mid_drag_ends_the_drag(row):
     row.menu("undo")
     QTest.mouseMove(viewport, row.pixel(2, 3))
     QTest.mouseRelease(viewport, LEFT, pos=row.pixel(2, 3))
+    assert row.rows.x[-1] == pytest.approx([0, 3], abs=0.02)
+    row.menu("undo")
     assert row.rows.x.tolist() == ROW
 
 

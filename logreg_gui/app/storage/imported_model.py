@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from logreg_gui.app.prepared import PreparedData
@@ -20,7 +21,6 @@ from logreg_gui.core.model.terms import Basis
 from logreg_gui.core.problem.problem import check_trainable
 from logreg_gui.core.solvers.catalogue import SOLVERS
 from logreg_gui.files.exports.model_json import load_model
-from logreg_gui.files.typed_json import from_json
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ def import_model(path: Path) -> Imported:
     model, settings = load_model(path), ModelSettings()
     # The record of the run is no part of the model, and one written by hand has none.
     with suppress(OSError, ValueError, KeyError):
-        settings = from_json(ModelSettings, json.loads(path.read_bytes())["settings"])
+        settings = msgspec.convert(json.loads(path.read_bytes())["settings"], ModelSettings)
     scale = settings.scale if model.basis.degree == 1 else model.basis.centre is not None
     return Imported(model, replace(settings, degree=model.basis.degree, scale=scale))
 

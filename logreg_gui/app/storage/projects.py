@@ -7,41 +7,27 @@ from logreg_gui.app.session import Session
 from logreg_gui.files.project.archive import Project
 
 
-class Reopened(PreparedData):
-    """A project's data, as the very rows that its runs are on, so that Train goes on with them."""
-
-    def __init__(self, project: Project) -> None:
-        super().__init__(project.document)
-        if project.data is not None:
-            self.data, self.error = project.data, None
-        if project.current and (problem := project.current.segment.problem).data is self.data:
-            self._problems = {problem.settings: problem}
-
-
 def snapshot(session: Session) -> Project:
-    """Quick at any size, and unaffected by whatever the session does next."""
-    editor, timeline = session.editor, session.timeline
-    document, prepared = editor.committed, editor.prepared
-    worked_out = prepared.document.same_data(document) and not prepared.error
-    runs = {run: run.snapshot() for run in timeline.runs}
-    return Project(
-        document,
-        prepared.data if worked_out else None,
-        session.view_state.view,
-        tuple(runs.values()),
-        runs[timeline.run] if timeline.run else None,
-        timeline.step,
-        editor.title,
-        editor.notes,
-    )
+    """The session's work as a project. Quick at any size, and unaffected by what happens next."""
+    editor, history = session.editor, session.timeline.history.snapshot()
+    data = editor.prepared.data if editor.settled and not editor.prepared.error else None
+    view = session.view_state.view
+    return Project(editor.document, data, view, history, editor.title, editor.notes)
+
+
+def prepare_project(project: Project) -> PreparedData:
+    run = project.history.run
+    return PreparedData(project.document, project.data, run.segment.problem if run else None)
 
 
 def restore(
-    session: Session, project: Project, path: Path | None = None, prepared: Reopened | None = None
+    session: Session,
+    project: Project,
+    path: Path | None = None,
+    prepared: PreparedData | None = None,
 ) -> None:
     """Replaces the session's work. A window makes `prepared` beforehand, in a job."""
-    title = path.name if path else project.title
-    session.editor.load(prepared or Reopened(project), title, path, project.notes)
-    session.timeline.replace_runs(project.runs, project.current, project.step)
+    title, prepared = path.name if path else project.title, prepared or prepare_project(project)
+    session.editor.load(project.document, title, path, project.notes, prepared)
+    session.trainer.restore(project.history)
     session.view_state.set_view(project.view)
-    session.trainer.stateChanged.emit()

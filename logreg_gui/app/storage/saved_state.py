@@ -23,7 +23,7 @@ class SavedState(QObject):
         self.loads = 0
         """Tells a save that ends late whether the work is still the same piece."""
         self._saved: Stamp | None = None
-        self._choices = self._editor.committed.columns, self._editor.committed.holdout
+        self._choices = self._editor.document.columns, self._editor.document.holdout
         self._editor.loaded.connect(self._forget)
         self._editor.savedChanged.connect(self.changed)
         self._timeline.runsChanged.connect(self.changed)
@@ -46,7 +46,7 @@ class SavedState(QObject):
             (weakref.ref(run.segment), run.name, run.last_step, run.status)
             for run in self._timeline.runs
         )
-        return self._editor.committed, *runs
+        return self._editor.document, *runs
 
     def mark_saved(self, stamp: Stamp, path: Path) -> None:
         self._saved, self.path = stamp, path
@@ -57,10 +57,10 @@ class SavedState(QObject):
         self.changed.emit()
 
     def _has_new_choices(self) -> bool:
-        document = self._editor.committed
+        document = self._editor.document
         return (document.columns, document.holdout) != self._choices
 
     def _forget(self) -> None:
-        self._choices = self._editor.committed.columns, self._editor.committed.holdout
+        self._choices = self._editor.document.columns, self._editor.document.holdout
         self._saved, self.path = None, None
         self.loads += 1

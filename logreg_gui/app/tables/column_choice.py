@@ -49,6 +49,7 @@ class ColumnFacts:
 
 @dataclass(frozen=True)
 class OpenedTable:
+    document: Document
     prepared: PreparedData
     notes: tuple[Message, ...]
 
@@ -69,17 +70,13 @@ def choose_or_ask(reading: Reading) -> OpenedTable | ColumnQuestion:
     except ChoiceNeeded as choice:
         text, columns = choice.message, first_draft(table)
     else:
-        prepared = PreparedData(Document(Revision(table), columns))
-        if is_usable(prepared):
-            return OpenedTable(prepared, (*reading.notes, *notes))
+        prepared = PreparedData(document := Document(Revision(table), columns))
+        if prepared.is_usable:
+            return OpenedTable(document, prepared, (*reading.notes, *notes))
         text = prepared.error or Message(
             "Every row has a gap. Leave out a column, or fill the gaps."
         )
     return ColumnQuestion(text, Document(Revision(table), columns), survey(table), reading.notes)
-
-
-def is_usable(prepared: PreparedData) -> bool:
-    return not prepared.error and (len(prepared.data.train) > 0 or not len(prepared.table))
 
 
 def survey(table: Table) -> dict[str, ColumnFacts]:

@@ -12,7 +12,7 @@ from logreg_gui.core.model.settings import RATE, ModelSettings, SolverSettings
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.solvers.catalogue import SOLVERS, build_solver
 from logreg_gui.core.training.presets import PRESETS, preset_for
-from logreg_gui.core.training.run import Frame
+from logreg_gui.core.training.run import Frame, Run
 from logreg_gui.core.training.segment import Segment
 
 _SWEEP = (0.01, 0.1, 1, 10, 100)
@@ -26,12 +26,17 @@ class RunPlan:
     start: Model | tuple[Problem, Floats] | None = None
     """Weights in any terms, or θ of a problem; None for the settings' own start."""
 
-    def build(self, prepared: PreparedData) -> Segment:
+    def build(self, prepared: PreparedData) -> Run:
+        """Takes passes over the data. The timeline gives the run its number."""
         problem, start = prepared.problem(self.model), self.start
         if isinstance(start, tuple) and start[0] is problem:
-            return Segment(problem, self.solver, start[1])
-        model = start[0].model(start[1]) if isinstance(start, tuple) else start
-        return Segment(problem, self.solver, problem.theta(model) if model else None)
+            segment = Segment(problem, self.solver, start[1])
+        else:
+            model = start[0].model(start[1]) if isinstance(start, tuple) else start
+            segment = Segment(problem, self.solver, problem.theta(model) if model else None)
+        if self.solver.only_rows:
+            segment.finish()
+        return Run(0, self.name, (segment,), own_start=start is None)
 
 
 Planner = Callable[[PreparedData, Document], list[RunPlan]]
@@ -59,6 +64,10 @@ def branch_from(frame: Frame) -> Planner:
         return [replace(plan, name=f"{plan.name}, from {origin}", start=start)]
 
     return planner
+
+
+def starting_at(start: Model | tuple[Problem, Floats], planner: Planner = fresh) -> Planner:
+    return lambda *given: [replace(plan, start=start) for plan in planner(*given)]
 
 
 def textbook_race(prepared: PreparedData, document: Document) -> list[RunPlan]:

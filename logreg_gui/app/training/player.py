@@ -1,4 +1,4 @@
-"""Moving the cursor in time, with the worker computing the steps that are not recorded yet."""
+"""The clock that moves the cursor, with the worker computing steps that are not recorded yet."""
 
 import math
 import time
@@ -18,7 +18,10 @@ FLAT_OUT = 0.0
 
 
 class Player(QObject):
-    stateChanged = Signal()
+    """Only the trainer starts and stops it."""
+
+    finished = Signal()
+    """There are no more steps to go to."""
     progressed = Signal()
     """`share_shown` has grown."""
 
@@ -29,10 +32,8 @@ class Player(QObject):
         self._timer = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self.speed: float | None = None
-        self.goal: int | None = None
+        self._goal: int | None = None
         """The step to go straight to and stop at; None while playing at the chosen speed."""
-        self.training = False
-        """Whether it goes on past the recorded steps."""
         self.share_shown = 1.0
         """At a slow pace, how much of the time for the step under the cursor has passed."""
         self._computing: list[Run] = []
@@ -40,37 +41,28 @@ class Player(QObject):
         self._pace_origin = 0
         self._last_tick = 0.0
 
-    @property
-    def moving(self) -> bool:
-        return self._timer.isActive()
-
-    def start(self, training: bool, goal: int | None = None) -> None:
-        timeline = self._timeline
-        if timeline.frame is None:
-            return
-        if self.moving and timeline.step > 0:
+    def start(self, compute: bool, one_step: bool) -> None:
+        """With `compute` it goes on past the recorded steps."""
+        timeline, moving = self._timeline, self._timer.isActive()
+        if moving and timeline.step > 0:
             self._position = timeline.step + self._position % 1
             self._pace_origin = max(self._pace_origin, timeline.step - _HEAD_START)
         else:
-            self._position, self._pace_origin = timeline.step, timeline.frame.segment_start
+            self._position, self._pace_origin = timeline.step, timeline.frames[0].segment_start
             self._last_tick = time.perf_counter()
-        self.training, self.goal = training, goal
-        self._computing = [r for r in timeline.shown_runs if training and r.status is None]
+        self._goal = (self._goal or timeline.step) + 1 if one_step else None
+        self._computing = [run for run in timeline.shown_runs if compute and run.status is None]
         self._worker.assign(self._computing)
-        self._worker.aim(goal or 0)
-        if not self.moving:
+        self._worker.aim(self._goal or 0)
+        if not moving:
             self._timer.start()
-        self.stateChanged.emit()
 
     def stop(self) -> None:
-        if self.moving:
+        if self._timer.isActive():
             self._timer.stop()
             self._worker.assign([])
-            self._computing, self.training, self.goal = [], False, None
-            self.share_shown = 1.0
-            self._timeline.keep_within_budget()
-            self._timeline.seek(self._timeline.step)
-            self.stateChanged.emit()
+            self._computing, self._goal, self.share_shown = [], None, 1.0
+            self._timeline.seek(self._timeline.step)  # the exact step, not the nearest record
 
     def shut_down(self) -> None:
         self._timer.stop()
@@ -83,13 +75,13 @@ class Player(QObject):
         # The target never runs far ahead of the picture, so slowing down takes effect at once.
         ahead = timeline.step + 2 + pace * 3 * _LONGEST_TICK
         self._position = min(self._position + pace * max(elapsed, 1e-9), ahead, 2.0 * MAX_STEPS)
-        target = self.goal or int(self._position)
+        target = self._goal or int(self._position)
         self._worker.aim(target)
         self._collect()
         unfinished = [run.last_step for run in self._computing if run.status is None]
         step = max(timeline.step, min(target, *(unfinished or [timeline.last_step])))
         interpolating, was_interpolating = (
-            pace < _TOO_FAST_TO_INTERPOLATE and not self.goal,
+            pace < _TOO_FAST_TO_INTERPOLATE and not self._goal,
             self.share_shown < 1,
         )
         self.share_shown = min(self._position - step, 1.0) if interpolating else 1.0
@@ -97,18 +89,17 @@ class Player(QObject):
             timeline.seek(step, exact=False)
         elif was_interpolating:
             self.progressed.emit()
-        if step == self.goal or (not unfinished and step >= timeline.last_step):
-            self.stop()
+        if step == self._goal or (not unfinished and step >= timeline.last_step):
+            self.finished.emit()
 
     def _collect(self) -> None:
-        mail = self._worker.drain()
-        for segment, batch in mail:
-            if isinstance(batch, Exception):
-                self.stop()
-                raise batch
-            segment.add(batch)
-        if mail:
-            self._timeline.keep_within_budget()
+        try:
+            batches = self._worker.drain()
+        except Exception:
+            self.finished.emit()
+            raise
+        if batches:
+            self._timeline.record(batches)
 
 
 def steps_per_second(speed: float | None, runs: list[Run], steps_so_far: float) -> float:

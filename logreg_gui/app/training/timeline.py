@@ -1,4 +1,4 @@
-"""The kept runs and the cursor. Every view draws the frames that it holds."""
+"""The one owner of the runs and the cursor. Every view draws the frames that it holds."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,8 +6,9 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from logreg_gui.app.jobs import Jobs
-from logreg_gui.core.training.history import trim
+from logreg_gui.core.training.history import History
 from logreg_gui.core.training.run import Frame, Run
+from logreg_gui.core.training.segment import RecordBatch, Segment
 
 QUICK_WORK = 4_000_000
 """Multiplications that fit into a frame unnoticed."""
@@ -21,22 +22,29 @@ class Timeline(QObject):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self._jobs = jobs
-        self.runs: list[Run] = []
-        self.run: Run | None = None
-        self.step = 0
+        self._history = History()
+        self.shown_runs: list[Run] = []
+        """The current run first, then the others that are overlaid."""
         self.frames: list[Frame] = []
-        """The current run's first, then one for each other shown run."""
+        """One for each shown run, at the cursor."""
+        self.step = 0
         self._threshold = 0.5
+
+    @property
+    def history(self) -> History:
+        return replace(self._history, step=self.step)
+
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        return self._history.runs
+
+    @property
+    def run(self) -> Run | None:
+        return self.shown_runs[0] if self.shown_runs else None
 
     @property
     def frame(self) -> Frame | None:
         return self.frames[0] if self.frames else None
-
-    @property
-    def shown_runs(self) -> list[Run]:
-        if self.run is None:
-            return []
-        return [self.run, *(run for run in self.runs if run.shown and run is not self.run)]
 
     @property
     def first_step(self) -> int:
@@ -46,28 +54,55 @@ class Timeline(QObject):
     def last_step(self) -> int:
         return max((run.last_step for run in self.shown_runs), default=0)
 
-    def replace_runs(self, runs: Sequence[Run], current: Run | None, step: int = 0) -> None:
-        self.runs = list(runs)
-        self.select(current, step)
-
-    def select(self, run: Run | None, step: int) -> None:
-        self.run = run
-        trim(self.runs, [run] if run else [])
-        self.frames = []
-        self.seek(step)
+    def restore(self, history: History) -> None:
+        """Every change to the list of runs ends here."""
+        self._history = history = history.trimmed()
+        run = history.run
+        others = [r for r in history.runs if r.number in history.overlaid and r is not run]
+        self.shown_runs, self.frames = [run, *others] if run else [], []
+        self.seek(history.step)
         self.runsChanged.emit()
 
-    def keep_within_budget(self) -> None:
-        if trim(self.runs, [self.run] if self.run else []):
-            self.select(self.run, self.step)
+    def add(self, new: Sequence[Run]) -> None:
+        """Numbers the runs and makes the first current. Several are overlaid on each other."""
+        overlaid, several = self._history.overlaid, len(new) > 1
+        kept = [run for run in self.runs if run.last_step > 0 or run.number in overlaid]
+        first = max((run.number for run in kept), default=0) + 1
+        runs = [replace(run, number=number) for number, run in enumerate(new, start=first)]
+        if several or len(self.shown_runs) > 1:
+            overlaid = frozenset(run.number for run in runs if several)
+        self.restore(History((*kept, *runs), first, overlaid, runs[0].last_step))
 
-    def set_shown(self, run: Run, shown: bool) -> None:
-        run.shown = shown
-        self.select(self.run, self.step)
+    def continue_run(self, new: Run) -> None:
+        """Makes the segment of `new` the next one of the current run, which is then shown alone."""
+        assert self.run is not None
+        run = self.run.continued(new.segment)
+        if self.run.segment.settings != new.segment.settings:
+            run = replace(run, name=new.name)
+        self.restore(replace(self._history.with_run(run), overlaid=frozenset(), step=run.last_step))
+
+    def record(self, batches: Sequence[tuple[Segment, RecordBatch]]) -> None:
+        """Adds the steps that the worker has computed."""
+        for segment, batch in batches:
+            segment.add(batch)
+        if self._history.trimmed() is not self._history:
+            self.restore(self.history)
+
+    def select(self, run: Run) -> None:
+        """The cursor stays if the run is overlaid already, and otherwise goes to its end."""
+        step = self.step if run.number in self._history.overlaid else run.last_step
+        self.restore(replace(self._history, current=run.number, step=step))
+
+    def deselect(self) -> None:
+        self.restore(History(self.runs))
+
+    def toggle_overlay(self, run: Run) -> None:
+        """Draws another run beside the current one, or stops drawing it."""
+        overlaid = frozenset(shown.number for shown in self.shown_runs) ^ {run.number}
+        self.restore(replace(self.history, overlaid=overlaid))
 
     def remove(self, run: Run) -> None:
-        remaining = [other for other in self.runs if other is not run]
-        self.replace_runs(remaining, None if run is self.run else self.run, self.step)
+        self.restore(self.history.without(run))
 
     def set_threshold(self, threshold: float) -> None:
         if threshold != self._threshold:

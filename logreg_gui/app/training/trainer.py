@@ -1,23 +1,58 @@
-"""What Train, Step, Reset and the timeline's buttons mean."""
+"""The state machine of training: what each button and each edit does, in each state.
+
+Event                       From                To
+Train, Step                 any but PREPARING   TRAINING, STEPPING; through PREPARING if the
+                                                current run cannot serve, or there is none
+Replay                      any but PREPARING   REPLAYING
+Pause, Seek, the last step  any but PREPARING   RESTING
+Any of those                PREPARING           PREPARING, which then leads to that state
+The new runs are ready      PREPARING           the state that was asked for last
+A setting changes           TRAINING, STEPPING  PREPARING, for a run with the new settings
+The data changes            any                 see `live_edits`
+Reset, another run or file  any                 RESTING
+"""
 
 from dataclasses import replace
+from enum import Enum, auto
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from logreg_gui.app.editor import DocumentEditor
 from logreg_gui.app.jobs import Jobs
+from logreg_gui.app.prepared import PreparedData
 from logreg_gui.app.training import plans
-from logreg_gui.app.training.launcher import Built, Launcher, Request
-from logreg_gui.app.training.live_edits import LiveEdits
-from logreg_gui.app.training.plans import Planner
+from logreg_gui.app.training.live_edits import BeforeEdit, Response, progress_of, response_to_edit
+from logreg_gui.app.training.plans import Planner, RunPlan
 from logreg_gui.app.training.player import Player
-from logreg_gui.app.training.timeline import Timeline
+from logreg_gui.app.training.timeline import QUICK_WORK, Timeline
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.messages import Message
 from logreg_gui.core.model.model import Model
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.training.advice.advice import Fix
-from logreg_gui.core.training.run import Run
+from logreg_gui.core.training.history import History
+from logreg_gui.core.training.run import Frame, Run
+
+
+class State(Enum):
+    RESTING = auto()
+    PREPARING = auto()
+    """A job is building new runs."""
+    TRAINING = auto()
+    STEPPING = auto()
+    """Training as far as the next step."""
+    REPLAYING = auto()
+    """The cursor moves along the recorded steps, and none is computed."""
+
+
+class _Launch(NamedTuple):
+    """The runs that are being prepared."""
+
+    planner: Planner
+    then: State
+    continues: Frame | None = None
+    """The end of the run that they go on from, after an edit."""
 
 
 class Trainer(QObject):
@@ -25,38 +60,62 @@ class Trainer(QObject):
 
     def __init__(self, jobs: Jobs, editor: DocumentEditor, timeline: Timeline) -> None:
         super().__init__()
-        self._editor, self._timeline = editor, timeline
+        self._jobs, self._editor, self._timeline = jobs, editor, timeline
         self.player = Player(timeline)
-        self._launcher = Launcher(jobs, editor, timeline, self.player)
-        self._live_edits = LiveEdits(editor, timeline, self.player, self._launcher)
-        self.player.stateChanged.connect(self.stateChanged)
-        self._launcher.stateChanged.connect(self.stateChanged)
+        self.refusal: Message | None = None
+        """Why the last runs that were asked for could not be made."""
+        self.online = False
+        """Whether each added point updates the model once."""
+        self._motion = State.RESTING
+        self._launch: _Launch | None = None
+        self._followed = editor.prepared
+        self._before_edit: BeforeEdit | None = None
+        self.player.finished.connect(self.pause)
         editor.loaded.connect(self._forget_runs)
         editor.documentChanged.connect(self._follow_settings)
         editor.preparedChanged.connect(self._follow_data)
 
     @property
+    def state(self) -> State:
+        return State.PREPARING if self._launch else self._motion
+
+    @property
     def preparing(self) -> bool:
-        return self._launcher.request is not None
+        return self.state is State.PREPARING
+
+    @property
+    def computing(self) -> bool:
+        return self.state in (State.TRAINING, State.STEPPING)
 
     @property
     def playing(self) -> bool:
         """Whether the Train button should read Pause."""
-        request = self._launcher.request
-        return request.play if request else self.player.moving and not self.player.goal
+        state = self._launch.then if self._launch else self._motion
+        return state in (State.TRAINING, State.REPLAYING)
 
-    @property
-    def refusal(self) -> Message | None:
-        return self._launcher.refusal
+    def matches(self, run: Run) -> bool:
+        """Whether the run is what the present data and settings would go on to compute."""
+        document, problem = self._editor.document, run.segment.problem
+        same_settings = (problem.settings, run.segment.settings) == (
+            document.model,
+            document.solver,
+        )
+        return same_settings and problem.data is self._editor.prepared.data
 
-    @property
-    def online(self) -> bool:
-        return self._live_edits.online
+    def branches(self) -> bool:
+        """Whether Train would start a new run from the step under the cursor."""
+        frame, editor = self._timeline.frame, self._editor
+        if frame is None or frame.status is not None or self.matches(frame.run):
+            return False
+        return (
+            (frame.step > 0 or not frame.run.own_start)
+            and plans.same_task(frame, editor.prepared)
+            # Weights from other rows may have seen the present test rows.
+            and (frame.data is editor.prepared.data or not editor.document.split)
+            and not plans.asks_for_a_start(frame.run.segment.settings, editor.document)
+        )
 
-    def set_online(self, on: bool) -> None:
-        self._live_edits.online = on
-        self.pause()
-        self.stateChanged.emit()
+    # What the user asks for.
 
     def toggle(self) -> None:
         if self.playing:
@@ -65,29 +124,28 @@ class Trainer(QObject):
             self.play()
 
     def play(self) -> None:
-        timeline = self._timeline
-        if timeline.run is None or not self.matches(timeline.run):
-            self._start_anew(play=True)
-        elif not self._at_the_end():
-            self._move(training=True)
-        elif all(run.own_start and len(run.segments) == 1 for run in timeline.shown_runs):
+        runs = self._timeline.shown_runs
+        if not self._at_the_end():
+            self._go_on(State.TRAINING)
+        elif all(run.own_start and len(run.segments) == 1 for run in runs):
             self.replay()  # training again would only repeat these steps
         else:
             self.restart()
 
     def step(self) -> None:
-        timeline = self._timeline
-        if timeline.run is None or not self.matches(timeline.run):
-            self._start_anew(play=False)
-        elif not self._at_the_end():
-            self._move(training=True, goal=(self.player.goal or timeline.step) + 1)
+        if not self._at_the_end():
+            self._go_on(State.STEPPING)
 
     def replay(self) -> None:
-        """Play the recorded steps, from the start if the cursor is at their end."""
-        self.pause()
-        if self._timeline.step >= self._timeline.last_step:
-            self._timeline.seek(0)
-        self._move(training=False)
+        """Plays the recorded steps, from the start if the cursor is at their end."""
+        timeline = self._timeline
+        if timeline.run:
+            self.seek(0 if timeline.step >= timeline.last_step else timeline.step)
+            self._move(State.REPLAYING)
+
+    def pause(self) -> None:
+        if self.state is not State.RESTING:
+            self._move(State.RESTING)
 
     def seek(self, step: int) -> None:
         self.pause()
@@ -100,15 +158,11 @@ class Trainer(QObject):
         self.seek(self._timeline.step - 1)
 
     def step_forward(self) -> None:
-        """Along the recorded steps, whatever the settings are now; at their end, a new one."""
+        """Goes to the next recorded step, whatever the settings are, or else takes a new one."""
         if self._timeline.step < self._timeline.last_step:
             self.seek(self._timeline.step + 1)
         else:
             self.step()
-
-    def pause(self) -> None:
-        self._launcher.play_on_arrival(False)
-        self.player.stop()
 
     def reset(self) -> None:
         """A race first goes back to its start, ready to be run again."""
@@ -117,101 +171,191 @@ class Trainer(QObject):
         else:
             self.deselect()
 
-    def deselect(self) -> None:
-        self._launcher.deselect()
+    def restart(self) -> None:
+        """Trains a new run from the settings' own start."""
+        self.start(plans.fresh)
 
-    def restart(self, play: bool = True) -> None:
-        """A new run from the settings' own start."""
-        self.race(plans.fresh, play)
-
-    def race(self, planner: Planner, play: bool = True, first_step: bool = False) -> None:
-        """New runs, shown together. The first is the current one, and its settings are shown."""
-
-        def arrive(built: Built) -> None:
-            self._launcher.add_runs(built)
-            if first_step:
-                self._move(training=True, goal=1)
-
-        self._launcher.abandon()
-        self._launcher.launch(Request(planner, arrive, play))
+    def start(self, planner: Planner, then: State = State.TRAINING) -> None:
+        """Adds the planner's runs. The first becomes the current one."""
+        self._halt()
+        self._prepare(_Launch(planner, then))
 
     def set_weights(self, start: Model | tuple[Problem, Floats], name: str = "By hand") -> None:
-        """Show these weights as step 0 of a run that Train goes on from."""
-        self.race(
-            lambda _, document: [replace(plans.from_settings(document), name=name, start=start)],
-            play=False,
-        )
-
-    def select(self, run: Run) -> None:
-        self._launcher.abandon()
-        self._timeline.select(run, self._timeline.step if run.shown else run.last_step)
-        self._launcher.show_settings_of(run.segment)
-        self.stateChanged.emit()
+        """Shows these weights as step 0 of a run that Train goes on from."""
+        self.start(lambda _, d: [RunPlan(name, d.model, d.solver, start)], State.RESTING)
 
     def apply(self, fix: Fix) -> None:
         run = self._timeline.run
-        self._launcher.abandon()
+        self._halt()
         self._editor.change(fix.label, fix.apply(self._editor.document))
         last = run.recorded_frame(run.last_step) if run and fix.from_here else None
-        self.race(plans.branch_from(last) if last else plans.fresh)
+        self.start(plans.branch_from(last) if last else plans.fresh)
 
-    def matches(self, run: Run) -> bool:
-        """Whether the run is what the present data and settings would go on to compute."""
-        document, segment = self._editor.document, run.segment
-        same_settings = (segment.problem.settings, segment.settings) == (
-            document.model,
-            document.solver,
-        )
-        return same_settings and segment.problem.data is self._editor.prepared.data
-
-    def branches(self) -> bool:
-        """Whether Train would start a new run from the step under the cursor."""
-        frame, editor = self._timeline.frame, self._editor
-        if frame is None or frame.status is not None or self.matches(frame.run):
-            return False
-        return (
-            (frame.step > 0 or not frame.run.own_start)
-            and plans.same_task(frame, editor.prepared)
-            # Weights from other rows may have seen the present test rows.
-            and (frame.data is editor.prepared.data or not editor.document.holdout.fraction)
-            and not plans.asks_for_a_start(frame.run.segment.settings, editor.document)
-        )
-
-    def _at_the_end(self) -> bool:
-        timeline = self._timeline
-        return timeline.step >= timeline.last_step and all(r.status for r in timeline.shown_runs)
-
-    def _move(self, training: bool, goal: int | None = None) -> None:
-        self._launcher.refusal = None
-        if self.preparing:
-            self._launcher.play_on_arrival(goal is None)
-        else:
-            self.player.start(training, goal)
-
-    def _start_anew(self, play: bool) -> None:
-        frame = self._timeline.frame
-        if self.preparing:
-            self._launcher.play_on_arrival(play)
-        else:
-            planner = plans.branch_from(frame) if frame and self.branches() else plans.fresh
-            self.race(planner, play, first_step=not play)
-
-    def _forget_runs(self) -> None:
-        self._launcher.abandon()
-        self._live_edits.start_afresh()
-        self._timeline.replace_runs([], None)
+    def select(self, run: Run) -> None:
+        self._halt()
+        self._timeline.select(run)
+        self._show_settings_of(run)
         self.stateChanged.emit()
 
+    def deselect(self) -> None:
+        """Leaves no run current. They all stay in the list."""
+        self.restore(History(self._timeline.runs))
+
+    def restore(self, history: History) -> None:
+        self._halt()
+        self._timeline.restore(history)
+        self.stateChanged.emit()
+
+    def set_online(self, on: bool) -> None:
+        self.online = on
+        self._move(State.RESTING)
+
+    # The transitions. Only these methods change the state.
+
+    def _move(self, state: State) -> None:
+        """Enters a state other than PREPARING: now, or once the new runs are ready."""
+        if state is not State.RESTING:
+            self.refusal = None
+        if self._launch:
+            self._launch = self._launch._replace(then=state)
+        elif state is State.RESTING:
+            self._rest()
+        else:
+            self._motion = state
+            self.player.start(compute=self.computing, one_step=state is State.STEPPING)
+        self.stateChanged.emit()
+
+    def _prepare(self, launch: _Launch) -> None:
+        """Enters PREPARING. On small data the runs are ready before this returns."""
+        prepared, document = self._editor.prepared, self._editor.document
+        self._launch, self.refusal = launch, None
+        self._jobs.cancel(self)
+        if self._editor.settled:  # otherwise `_follow_data` comes back here
+            self._jobs.start(
+                self,
+                lambda: [plan.build(prepared) for plan in launch.planner(prepared, document)],
+                self._take_runs,
+                failed=self._refuse,
+                inline=self._is_quick(),
+            )
+        if self._launch:
+            self._rest()
+            self.stateChanged.emit()
+
+    def _take_runs(self, runs: list[Run]) -> None:
+        """Leaves PREPARING."""
+        assert self._launch is not None
+        (_, then, end), self._launch, current = self._launch, None, self._timeline.run
+        # Steps after the cursor stay with the old run, so a rewound one is not continued.
+        if end and current and (end.segment, end.step) == (current.segment, current.last_step):
+            self._timeline.continue_run(runs[0])
+        else:
+            self._timeline.add(runs)
+        if len(runs) > 1:
+            self._show_settings_of(runs[0])
+        self._move(then)
+
+    def _refuse(self, error: Message) -> None:
+        run = self._timeline.run
+        self._halt()
+        if run and run.segment.problem.data is not self._editor.prepared.data:
+            self._timeline.deselect()
+        self.refusal = error
+        self.stateChanged.emit()
+
+    def _halt(self) -> None:
+        """Enters RESTING from any state. The caller then signals the change."""
+        self._jobs.cancel(self)
+        self._launch = self.refusal = None
+        self._rest()
+
+    def _rest(self) -> None:
+        self._motion = State.RESTING
+        self.player.stop()
+
+    # What follows from a change of the document.
+
+    def _forget_runs(self) -> None:
+        self._followed = self._editor.prepared
+        self._remember(None)
+        self.restore(History())
+
     def _follow_settings(self) -> None:
-        editor, run = self._editor, self._timeline.run
-        self._timeline.set_threshold(editor.document.threshold)
-        self._launcher.refusal = None
-        if request := self._launcher.request:
-            self._launcher.launch(request)
-        elif run and self.player.training and editor.settled and not self.matches(run):
-            self._start_anew(play=self.playing)
+        self._timeline.set_threshold(self._editor.document.threshold)
+        self.refusal = None
+        if self._launch:
+            self._prepare(self._launch)
+        elif self.computing and self._editor.settled and not self._can_go_on():
+            self._go_on(self.state)
         self.stateChanged.emit()
 
     def _follow_data(self) -> None:
-        self._live_edits.follow()
+        before, after = self._followed, self._editor.prepared
+        self._followed, timeline, saved = after, self._timeline, self._before_edit
+        progress = progress_of(timeline.runs)
+        if saved and saved.progress == progress and saved.prepared is after:
+            self._remember(None)
+            self.restore(saved.history)
+        elif after is not before:
+            if not (saved and saved.progress == progress):
+                has_run = timeline.run and not self._launch
+                self._remember(BeforeEdit(before, timeline.history, progress) if has_run else None)
+            self._respond_to_edit(before, after)
         self.stateChanged.emit()
+
+    def _respond_to_edit(self, before: PreparedData, after: PreparedData) -> None:
+        frame, editor = self._timeline.frame, self._editor
+        online = self.online and editor.appending and not self.computing
+        match response_to_edit(frame, before, after, editor.document, self.preparing, online):
+            case Response.DESELECT:
+                self.deselect()
+            case Response.PREPARE_AGAIN if self._launch:
+                self._prepare(self._launch)
+            case Response.LEARN_ONLINE:
+                self._carry_on(plans.online(len(before.table) if before.has_both_classes else 0))
+            case Response.CARRY_ON:
+                self._carry_on(plans.fresh)
+
+    def _carry_on(self, planner: Planner) -> None:
+        frame = self._timeline.frame
+        then = State.TRAINING if self.state is State.TRAINING else State.RESTING
+        planner = plans.starting_at(frame.model, planner) if frame else planner
+        self._prepare(_Launch(planner, then, frame))
+
+    def _remember(self, saved: BeforeEdit | None) -> None:
+        self._before_edit = saved
+        self._editor.keep_for_undo(saved.prepared if saved else None)
+
+    # Helpers.
+
+    def _go_on(self, state: State) -> None:
+        """Goes on with the current run if it can serve, and otherwise with a new one."""
+        frame = self._timeline.frame
+        if self._launch or self._can_go_on():
+            self._move(state)
+        else:
+            self.start(
+                plans.branch_from(frame) if frame and self.branches() else plans.fresh, state
+            )
+
+    def _can_go_on(self) -> bool:
+        return self._timeline.run is not None and self.matches(self._timeline.run)
+
+    def _at_the_end(self) -> bool:
+        """Whether the cursor is at the end of runs that have ended and are up to date."""
+        timeline = self._timeline
+        ended = all(run.status for run in timeline.shown_runs)
+        return self._can_go_on() and ended and timeline.step >= timeline.last_step
+
+    def _is_quick(self) -> bool:
+        """A run on like data shows that the kernels are loaded, and how much work there is."""
+        run, document = self._timeline.run, self._editor.document
+        if not (run and document.revision.small and run.segment.problem.settings == document.model):
+            return False
+        return run.segment.problem.standard.work * run.segment.problem.terms < QUICK_WORK
+
+    def _show_settings_of(self, run: Run) -> None:
+        model, solver = run.segment.problem.settings, run.segment.settings
+        if not solver.only_rows:
+            document = replace(self._editor.document, model=model, solver=solver)
+            self._editor.change("Use the Run's Settings", document)

@@ -19,7 +19,7 @@ from logreg_gui.core.training.segment import RecordBatch, Segment
 @dataclass(eq=False)
 class _Task:
     segment: Segment
-    segment_start: int
+    start: int
     step: int
     record: Floats
     runner: Runner | None = None
@@ -33,7 +33,8 @@ class Worker(QThread):
         self._tasks: list[_Task] = []
         """A new list for each assignment: results of an earlier one are dropped."""
         self._target = 0
-        self._mailbox: list[tuple[Segment, RecordBatch | Exception]] = []
+        self._mailbox: list[tuple[Segment, RecordBatch]] = []
+        self._error: Exception | None = None
         self._closing = False
 
     def assign(self, runs: Sequence[Run]) -> None:
@@ -45,7 +46,7 @@ class Worker(QThread):
             for run in runs
         ]
         with self._condition:
-            self._tasks, self._target, self._mailbox = tasks, 0, []
+            self._tasks, self._target, self._mailbox, self._error = tasks, 0, [], None
         if tasks and not (self._closing or self.isRunning()):
             # Qt aborts if a script ends while the thread runs.
             atexit.register(self.shut_down)
@@ -56,9 +57,12 @@ class Worker(QThread):
             self._target = step
             self._condition.notify()
 
-    def drain(self) -> list[tuple[Segment, RecordBatch | Exception]]:
+    def drain(self) -> list[tuple[Segment, RecordBatch]]:
+        """Empties the mailbox. An error on the worker's thread is raised here."""
         with self._condition:
-            mail, self._mailbox = self._mailbox, []
+            mail, error, self._mailbox, self._error = self._mailbox, self._error, [], None
+        if error:
+            raise error
         return mail
 
     def shut_down(self) -> None:
@@ -76,7 +80,7 @@ class Worker(QThread):
                 if self._closing:
                     return
                 task, tasks = min(self._behind(), key=lambda task: task.step), self._tasks
-                stop = self._target - task.segment_start
+                stop = self._target - task.start
             self._advance(task, tasks, stop)
             del task, tasks  # an idle thread must not keep old data alive
 
@@ -88,14 +92,15 @@ class Worker(QThread):
             if self._tasks is not tasks:
                 raise Cancelled
 
-        result: RecordBatch | Exception
+        mail, fault = [], None
         try:
             with progress.listening(check_wanted):
                 task.runner = task.runner or task.segment.runner(task.record)
-                result = task.segment.compute(task.runner, stop)
-            task.step, task.ended = task.segment_start + task.runner.step, result.status is not None
-        except Exception as error:  # raised again on the window's thread
-            result, task.ended = error, True
+                mail = [(task.segment, task.segment.compute(task.runner, stop))]
+            task.step, task.ended = task.start + task.runner.step, task.runner.status is not None
+        except Exception as error:
+            fault, task.ended = error, True
         with self._condition:
             if self._tasks is tasks:
-                self._mailbox.append((task.segment, result))
+                self._mailbox += mail
+                self._error = self._error or fault

@@ -1,10 +1,10 @@
 """The rows that a model learns from, as numbers, and the coding that made them."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.messages import Message
+from logreg_gui.core.messages import Message, expect
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,17 @@ class Coding:
         """The positions of the inputs that are numbers rather than level marks."""
         kinds = [f.levels is None for f in self.features for _ in f.input_names]
         return tuple(position for position, is_number in enumerate(kinds) if is_number)
+
+    def check(self) -> None:
+        """Refuses one from a file that contradicts itself."""
+        names = [feature.name for feature in self.features]
+        expect(len(set(names)) == len(names), "Two features have the same name.")
+        classes = (*self.positive, *self.negative)
+        expect(len(set(classes)) == len(classes), "A value is listed twice among the classes.")
+        for name, levels, fill in map(astuple, self.features):
+            expect(len(set(levels or ())) == len(levels or ()), "A level is listed twice.")
+            fits = fill is None or (isinstance(fill, float) if levels is None else fill in levels)
+            expect(fits, "The value that fills the gaps of “{name}” does not fit it.", name=name)
 
     def class_name(self, label: int) -> str:
         return ", ".join(self.positive if label else self.negative)

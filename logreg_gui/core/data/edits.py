@@ -1,4 +1,4 @@
-"""Changes to a table, as small values that the undo history can keep."""
+"""Changes to a table, and its versions, as small values that the undo history can keep."""
 
 import math
 import weakref
@@ -25,11 +25,9 @@ class AddRows:
 
     def apply(self, table: Table) -> Table:
         gap = np.full(self.count, math.nan)
-        longer = Table(
-            tuple(replace(c, values=np.concatenate([c.values, gap])) for c in table.columns),
-            np.concatenate([table.lines, np.zeros(self.count, dtype=np.int64)]),
-            table.has_header,
-        )
+        columns = tuple(replace(c, values=np.append(c.values, gap)) for c in table.columns)
+        lines = np.append(table.lines, np.zeros(self.count, dtype=np.int64))
+        longer = replace(table, columns=columns, lines=lines)
         return ChangeCells(np.arange(len(table), len(longer)), self.cells).apply(longer)
 
 
@@ -64,7 +62,8 @@ class DeleteRows:
 
     def apply(self, table: Table) -> Table:
         columns = tuple(replace(c, values=np.delete(c.values, self.rows)) for c in table.columns)
-        return Table(columns, np.delete(table.lines, self.rows), table.has_header)
+        deleted = np.sort(np.append(table.deleted, table.ids[self.rows]), kind="stable")
+        return Table(columns, np.delete(table.lines, self.rows), table.has_header, deleted)
 
 
 Edit = AddRows | ChangeCells | DeleteRows
@@ -83,6 +82,8 @@ def cell_number(column: Column, text: str) -> float:
 
 
 class Revision:
+    """A version of the table. A large one is kept as its parent and the edits, not as a copy."""
+
     def __init__(self, source: "Table | Revision", edits: tuple[Edit, ...] = ()) -> None:
         self._source, self._edits = source, edits
         self._built: weakref.ref[Table] | None = None

@@ -1,7 +1,6 @@
 """From a table and the roles of its columns to the rows that a model learns from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,26 +16,10 @@ from logreg_gui.core.data.encoding import (
     require_columns,
 )
 from logreg_gui.core.data.roles import Columns, check_numbers
+from logreg_gui.core.data.split import Holdout, draw_sides, held_rows
 from logreg_gui.core.data.table import Column, Table
 from logreg_gui.core.limits import check_size
 from logreg_gui.core.messages import Action, InputError, Kind, Message, joined
-
-
-@dataclass(frozen=True)
-class Holdout:
-    """The rows kept back for testing: a table of their own, or else a share of each class."""
-
-    fraction: float = 0.0
-    seed: int = 0
-    table: Table | None = None
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.fraction < 1:
-            text = "The test fraction must be from 0 to below 1, not {fraction}."
-            raise InputError(text, fraction=self.fraction)
-        if self.seed < 0:
-            raise InputError("The seed must be 0 or more, not {seed}.", seed=self.seed)
-
 
 _NO_HOLDOUT = Holdout()
 _UNLABELLED = (
@@ -50,16 +33,23 @@ _UNLABELLED_TEST = (
 )
 
 
-def prepare(table: Table, columns: Columns, holdout: Holdout = _NO_HOLDOUT) -> Dataset:
-    """Levels and fills come from the training rows alone. No rows, or one class, is no error."""
+def prepare(
+    table: Table, columns: Columns, holdout: Holdout = _NO_HOLDOUT, sides: Mask | None = None
+) -> Dataset:
+    """Levels and fills come from the training rows alone. No rows, or one class, is no error.
+
+    `sides` is an earlier draw of the test rows (see `draw_sides`). Without it they are drawn now.
+    """
     check_size(len(table), len(columns.features))
     used = [table.column(name) for name in columns.features]
     for column in used:
         if column.name not in columns.categorical:
             check_numbers(table, column)
-    y, usable, notes = _labelled_rows(table, columns, _UNLABELLED)
-    usable = _handle_gaps(table, used, usable, columns.fill_missing, notes)
-    held = _split(y, usable, holdout)
+    y, usable, notes = usable_rows(table, columns)
+    held = np.zeros(len(table), dtype=bool)
+    if holdout.splits:
+        sides = draw_sides(table, y, usable, holdout) if sides is None else sides
+        held = held_rows(table, sides, holdout) & usable
     training = np.flatnonzero(usable & ~held)
 
     features = tuple(_learn_feature(column, training, columns) for column in used)
@@ -93,16 +83,16 @@ def _labelled_rows(
     return y, usable, notes
 
 
-def _handle_gaps(
-    table: Table, used: Sequence[Column], usable: Mask, fill: bool, notes: list[Message]
-) -> Mask:
+def usable_rows(table: Table, columns: Columns) -> tuple[Floats, Mask, list[Message]]:
+    """Each row's class, which rows can be learned from, and notes about the others."""
+    y, usable, notes = _labelled_rows(table, columns, _UNLABELLED)
     gaps, names = np.zeros(len(table), dtype=bool), []
-    for column in used:
+    for column in map(table.column, columns.features):
         missing = np.isnan(column.values) & usable
         if missing.any():
             gaps |= missing
             names.append(column.name)
-    if names and fill:
+    if names and columns.fill_missing:
         text = (
             "Filled the gaps in {names:and} with the training median or commonest value, "
             "in {rows:# row|# rows} ({places})."
@@ -112,21 +102,7 @@ def _handle_gaps(
     elif names:
         text = "Dropped {rows:# row|# rows} with a gap in {names:or} ({places})."
         notes.append(_dropped(text, table, gaps, names=names))
-    return usable if fill else usable & ~gaps
-
-
-def _split(y: Floats, usable: Mask, holdout: Holdout) -> Mask:
-    held = np.zeros(len(y), dtype=bool)
-    if holdout.table is not None or not holdout.fraction:
-        return held
-    # Each row draws its own lot, so adding a point hardly changes which others are held.
-    lots = np.random.default_rng(holdout.seed).random(len(y))
-    for label in (0, 1):
-        rows = np.flatnonzero(usable & (y == label))
-        count = min(round(holdout.fraction * len(rows)), len(rows) - 1)
-        if count > 0:
-            held[rows[np.argpartition(lots[rows], count)[:count]]] = True
-    return held
+    return y, usable if columns.fill_missing else usable & ~gaps, notes
 
 
 def _learn_feature(column: Column, training: Ints, columns: Columns) -> Feature:

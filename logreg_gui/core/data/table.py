@@ -1,6 +1,6 @@
 """A table as the user brought it, before any column has a role."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -29,9 +29,20 @@ class Table:
     lines: Ints
     """Each row's line in its file, from 1; 0 for a row that came from no file."""
     has_header: bool = False
+    deleted: Ints = field(default_factory=lambda: np.empty(0, dtype=np.int64))
+    """The ids of the rows that edits have removed, ascending."""
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @property
+    def ids_used(self) -> int:
+        return len(self) + len(self.deleted)
+
+    @property
+    def ids(self) -> Ints:
+        """Each row's id. Rows are numbered as they come, and a number is never used again."""
+        return np.delete(np.arange(self.ids_used), self.deleted)
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -124,6 +124,8 @@ def check_trainable(data: Dataset, settings: ModelSettings) -> None:
     if ones in (0, rows):
         present, absent = (data.coding.class_name(label) for label in (ones > 0, ones == 0))
         text = "Every point is of class {present}. Training needs at least one of class {absent}."
+        if data.test and (data.test.y != data.train.y[0]).any():
+            text = "Every point of class {absent} is a test point. Add another to train on."
         raise InputError(text, present=present, absent=absent)
     check_size(rows, count_terms(data.coding, settings.degree))
 

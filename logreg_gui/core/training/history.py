@@ -1,5 +1,7 @@
 """The runs that are kept for comparison, within a fixed amount of memory."""
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 
 from logreg_gui.core.data.dataset import Rows
@@ -11,30 +13,57 @@ MAX_BYTES = 256 << 20
 MAX_SEGMENTS = 500
 
 
-def trim(runs: list[Run], in_use: list[Run]) -> bool:
-    """Forget the oldest runs, hidden ones first, then the oldest segments. True if any went."""
-    trimmed = False
-    while True:
-        spare = sorted((run for run in runs if run not in in_use), key=lambda run: run.shown)
-        longest = max(runs, key=lambda run: len(run.segments), default=None)
-        too_big = history_bytes(runs, in_use) > MAX_BYTES
-        if spare and (too_big or len(runs) > MAX_RUNS):
-            runs.remove(spare[0])
-        elif longest and len(longest.segments) > (1 if too_big else MAX_SEGMENTS):
-            longest.forget_first_segment()
-        else:
-            return trimmed
-        trimmed = True
+@dataclass(frozen=True)
+class History:
+    """The kept runs, which of them are shown, and the cursor. Runs are named by their numbers."""
 
+    runs: tuple[Run, ...] = ()
+    current: int | None = None
+    overlaid: frozenset[int] = frozenset()
+    """The runs that are drawn together, whichever of them is the current one."""
+    step: int = 0
 
-def history_bytes(runs: list[Run], in_use: list[Run]) -> int:
-    """The records, and the data and designs that only history still holds."""
-    segments = [segment for run in runs for segment in run.segments]
-    present = {run.segment.problem for run in in_use or runs[-1:]}
-    problems = {segment.problem for segment in segments} - present
-    data = {problem.data for problem in problems} - {problem.data for problem in present}
-    held = sum(problem.nbytes for problem in problems) + sum(one.train.x.nbytes for one in data)
-    return sum(segment.trace.nbytes for segment in segments) + held
+    @property
+    def run(self) -> Run | None:
+        return next((run for run in self.runs if run.number == self.current), None)
+
+    def snapshot(self) -> "History":
+        """As it is now, for another thread to read while training goes on."""
+        return replace(self, runs=tuple(run.snapshot() for run in self.runs))
+
+    def with_run(self, new: Run) -> "History":
+        """With `new` in place of the run that has its number."""
+        return replace(self, runs=tuple(new if r.number == new.number else r for r in self.runs))
+
+    def without(self, old: Run) -> "History":
+        runs = tuple(run for run in self.runs if run.number != old.number)
+        current = None if self.current == old.number else self.current
+        return History(runs, current, self.overlaid - {old.number}, self.step)
+
+    def trimmed(self) -> "History":
+        """Within the limits: the oldest runs go, hidden ones first, then the oldest segments."""
+        history = self
+        while history.runs:
+            spare = [run for run in history.runs if run.number != self.current]
+            longest = max(history.runs, key=lambda run: len(run.segments))
+            too_big = history.nbytes > MAX_BYTES
+            if spare and (too_big or len(history.runs) > MAX_RUNS):
+                history = history.without(min(spare, key=lambda run: run.number in self.overlaid))
+            elif len(longest.segments) > (1 if too_big else MAX_SEGMENTS):
+                history = history.with_run(longest.without_first_segment())
+            else:
+                break
+        return history
+
+    @property
+    def nbytes(self) -> int:
+        """Of the records, and of the data and designs that nothing else still holds."""
+        segments = [segment for run in self.runs for segment in run.segments]
+        present = (self.run or self.runs[-1]).segment.problem
+        problems = {segment.problem for segment in segments} - {present}
+        data = {problem.data for problem in problems} - {present.data}
+        held = sum(problem.nbytes for problem in problems) + sum(one.train.x.nbytes for one in data)
+        return sum(segment.trace.nbytes for segment in segments) + held
 
 
 def difference(one: Segment, other: Segment) -> str | None:

@@ -1,10 +1,10 @@
 """A run: one model's whole history, and the frames that it can be viewed at."""
 
-import copy
 import math
 from bisect import bisect_right
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.dataset import Dataset
@@ -15,24 +15,28 @@ from logreg_gui.core.problem.state import COST, STEP, Status
 from logreg_gui.core.training.segment import Segment
 
 
+@dataclass(frozen=True, eq=False)
 class Run:
-    def __init__(self, number: int, name: str, segment: Segment, own_start: bool = True) -> None:
-        self.number, self.name = number, name
-        self.own_start = own_start
-        """False if it began from given weights rather than from its settings' start."""
-        self.segments = [segment]
-        self.starts = [0]
+    """One training from start to end. An edit of the data on the way begins a new segment."""
+
+    number: int
+    name: str
+    segments: tuple[Segment, ...]
+    own_start: bool = True
+    """False if it began from given weights rather than from its settings' start."""
+    first_step: int = 0
+    """Above 0 once early segments have been forgotten."""
+
+    @cached_property
+    def starts(self) -> list[int]:
         """The step at which each segment begins, which is also the last step of the one before."""
-        self.shown = False
-        """Whether it is drawn beside the current run."""
+        lengths = (segment.last_step for segment in self.segments[:-1])
+        return list(accumulate(lengths, initial=self.first_step))
 
     @property
     def segment(self) -> Segment:
+        """The last one, which alone can still grow."""
         return self.segments[-1]
-
-    @property
-    def first_step(self) -> int:
-        return self.starts[0]
 
     @property
     def last_step(self) -> int:
@@ -44,24 +48,16 @@ class Run:
 
     def snapshot(self) -> "Run":
         """The run as it is now, for another thread to read while this one goes on."""
-        twin = copy.copy(self)
-        twin.segments, twin.starts = (
-            [*self.segments[:-1], self.segment.snapshot()],
-            list(self.starts),
-        )
-        return twin
+        return replace(self, segments=(*self.segments[:-1], self.segment.snapshot()))
 
-    def carry_on(self, segment: Segment) -> None:
+    def continued(self, segment: Segment) -> "Run":
+        """With a further segment, which replaces a last one that has no steps."""
         if self.segment.last_step == 0:
-            self.segments[-1] = segment
-            self.own_start = False
-        else:
-            self.starts.append(self.last_step)
-            self.segments.append(segment)
+            return replace(self, segments=(*self.segments[:-1], segment), own_start=False)
+        return replace(self, segments=(*self.segments, segment))
 
-    def forget_first_segment(self) -> None:
-        del self.segments[0], self.starts[0]
-        self.own_start = False
+    def without_first_segment(self) -> "Run":
+        return replace(self, segments=self.segments[1:], own_start=False, first_step=self.starts[1])
 
     def recorded_frame(self, step: int, threshold: float = 0.5) -> "Frame":
         """The recorded frame at `step`, or the nearest before it; see `Frame.later`."""

@@ -1,55 +1,81 @@
 """A complete model as versioned JSON, checked in full when it is read."""
 
 import json
-import math
+import sys
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
 import numpy as np
+from msgspec import Meta, Struct
 
 from logreg_gui.core.data.dataset import Coding, Feature
 from logreg_gui.core.limits import check_size
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, Message, expect, joined
 from logreg_gui.core.model.model import Model, named_weights
 from logreg_gui.core.model.settings import ModelSettings, check_threshold
 from logreg_gui.core.model.terms import Basis, count_terms, standardisation, term_names
+from logreg_gui.files.checked_json import Header, checking
 
 FORMAT = "logreg-gui model"
 VERSION = 1
 _MAX_BYTES = 64 * 1024**2
 
+_Number = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
+_Text = Annotated[str, Meta(pattern=r"^[^\ud800-\udfff]*$")]
+"""JSON can spell half a surrogate pair, which no file or screen can take."""
+
+
+class _SavedFeature(Struct, omit_defaults=True):
+    name: _Text
+    levels: Annotated[list[_Text], Meta(min_length=1)] | None = None
+    fill: _Number | _Text | None = None
+    mean: _Number | None = None
+    deviation: Annotated[float, Meta(gt=0, le=sys.float_info.max)] | None = None
+
+
+class _SavedModel(Struct):
+    format: str
+    version: Annotated[int, Meta(ge=1)]
+    intercept: _Number
+    weights: dict[str, _Number]
+    threshold: float
+    degree: int
+    label: _Text
+    positive: list[_Text]
+    negative: list[_Text]
+    features: Annotated[list[_SavedFeature], Meta(min_length=1)]
+
 
 def model_to_json(model: Model) -> dict[str, Any]:
     coding, scales = model.coding, standardisation(model.basis)
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        "intercept": float(model.intercept),
-        "weights": named_weights(model),
-        "threshold": float(model.threshold),
-        "degree": int(model.basis.degree),
-        "label": coding.label,
-        "positive": list(coding.positive),
-        "negative": list(coding.negative),
-        "features": [_feature_to_json(f, scales.get(f.name)) for f in coding.features],
-    }
+    features = [
+        _SavedFeature(
+            f.name, None if f.levels is None else [*f.levels], f.fill, *scales.get(f.name, ())
+        )
+        for f in coding.features
+    ]
+    numbers = float(model.intercept), named_weights(model), float(model.threshold)
+    classes = coding.label, [*coding.positive], [*coding.negative]
+    saved = _SavedModel(FORMAT, VERSION, *numbers, int(model.basis.degree), *classes, features)
+    return dict(msgspec.to_builtins(saved))
 
 
 def model_from_json(value: object) -> Model:
-    if not isinstance(value, dict) or value.get("format") != FORMAT:
-        raise InputError("This is not a model exported by logreg-gui.")
-    version = value.get("version")
-    if type(version) is int and version > VERSION:
+    with checking():
+        header = msgspec.convert(value if isinstance(value, dict) else {}, Header)
+    expect(header.format == FORMAT, "This is not a model exported by logreg-gui.")
+    if header.is_newer_than(VERSION):
         text = (
             "The model has format version {version}, and this program reads up to version "
             "{newest}. Update logreg-gui to open it."
         )
-        raise InputError(text, version=version, newest=VERSION)
+        raise InputError(text, version=header.version, newest=VERSION)
     try:
-        _expect(type(version) is int and version == VERSION, "version", "a known version")
-        return _read_model(value)
+        with checking():
+            return _model(msgspec.convert(value, _SavedModel))
     except InputError as error:
-        raise InputError("The model is damaged. {error}", error=error) from None
+        raise InputError(joined(Message("The model is damaged."), error.message)) from None
 
 
 def load_model(path: str | Path) -> Model:
@@ -64,110 +90,32 @@ def load_model(path: str | Path) -> Model:
     try:
         value = json.loads(content)
     except (ValueError, RecursionError) as error:
-        where = f" (line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
-        text = (
-            "“{path}” is damaged or is not a model: it is not valid JSON{where}. Only a model "
-            "exported as .json can be loaded."
-        )
-        raise InputError(text, path=path, where=where) from None
+        text = "“{path}” is damaged or is not a model: it is not valid JSON."
+        if line := getattr(error, "lineno", None):
+            text = "“{path}” is damaged or is not a model: it is not valid JSON (line {line})."
+        advice = Message("Only a model exported as .json can be loaded.")
+        raise InputError(joined(Message(text, path=path, line=line), advice)) from None
     try:
         return model_from_json(value)
     except InputError as error:
         raise InputError("“{path}”: {error}", path=path, error=error) from None
 
 
-def _feature_to_json(feature: Feature, scale: tuple[float, float] | None) -> dict[str, Any]:
-    entry: dict[str, Any] = {"name": feature.name}
-    if feature.levels is not None:
-        entry["levels"] = list(feature.levels)
-    if feature.fill is not None:
-        entry["fill"] = feature.fill
-    if scale is not None:
-        entry["mean"], entry["deviation"] = scale
-    return entry
-
-
-def _read_model(value: dict[str, Any]) -> Model:
-    basis = _read_basis(value)
-    names, weights = term_names(basis), value.get("weights")
-    if not isinstance(weights, dict):
-        raise InputError("“weights” must give a number for each term.")
-    if unmatched := sorted(map(str, weights.keys() ^ set(names))):
-        text = "The weights and the features disagree about {unmatched:and}."
-        raise InputError(text, unmatched=unmatched)
-    return Model(
-        basis,
-        _number(value, "intercept"),
-        np.array([_number(weights, name) for name in names]),
-        check_threshold(_number(value, "threshold")),
-    )
-
-
-def _read_basis(value: dict[str, Any]) -> Basis:
-    entries: Any = value.get("features")
-    is_list = isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)
-    _expect(is_list and bool(entries), "features", "a list of features")
-    features = tuple(map(_read_feature, entries))
-    _expect(_all_differ([f.name for f in features]), "features", "named differently")
-    positive, negative = _texts(value, "positive"), _texts(value, "negative")
-    _expect(not set(positive) & set(negative), "negative", "different from “positive”")
-    coding = Coding(features, _text(value, "label"), positive, negative)
-    _expect(type(value.get("degree")) is int, "degree", "a whole number")
-    degree = ModelSettings(degree=value["degree"]).degree
+def _model(saved: _SavedModel) -> Model:
+    features = tuple(Feature(f.name, tuple(f.levels or ()) or None, f.fill) for f in saved.features)
+    coding = Coding(features, saved.label, tuple(saved.positive), tuple(saved.negative))
+    coding.check()
+    basis = Basis(coding, ModelSettings(degree=saved.degree).degree)
     check_size(0, len(coding.input_names))
-    check_size(0, count_terms(coding, degree))
-
-    if not any("mean" in entry or "deviation" in entry for entry in entries):
-        return Basis(coding, degree)
-    centre, spread = np.zeros(len(coding.input_names)), np.ones(len(coding.input_names))
-    numbers = [entry for entry in entries if "levels" not in entry]
-    for position, entry in zip(coding.numeric, numbers, strict=True):
-        centre[position], spread[position] = _number(entry, "mean"), _number(entry, "deviation")
-    _expect(bool((spread > 0).all()), "deviation", "above 0")
-    return Basis(coding, degree, centre, spread)
-
-
-def _read_feature(entry: dict[str, Any]) -> Feature:
-    name = _text(entry, "name")
-    if "levels" not in entry:
-        return Feature(name, fill=_number(entry, "fill") if "fill" in entry else None)
-    levels = _texts(entry, "levels")
-    _expect(bool(levels), "levels", "a list of at least one level")
-    _expect("fill" not in entry or entry["fill"] in levels, "fill", f"a level of “{name}”")
-    return Feature(name, levels, entry.get("fill"))
-
-
-def _number(entry: dict[str, Any], key: str) -> float:
-    value = entry.get(key)
-    try:
-        number = float(value) if isinstance(value, int | float) else math.nan
-    except OverflowError:
-        number = math.inf
-    _expect(math.isfinite(number) and not isinstance(value, bool), key, "a finite number")
-    return number
-
-
-def _text(entry: dict[str, Any], key: str) -> str:
-    _expect(_is_text(entry.get(key)), key, "text")
-    return str(entry[key])
-
-
-def _texts(entry: dict[str, Any], key: str) -> tuple[str, ...]:
-    value = entry.get(key)
-    is_valid = isinstance(value, list) and all(map(_is_text, value)) and _all_differ(value)
-    _expect(is_valid, key, "a list of different texts")
-    return tuple(entry[key])
-
-
-def _is_text(value: object) -> bool:
-    """JSON can spell half a surrogate pair, which no file or screen can take."""
-    return isinstance(value, str) and not any("\ud800" <= c <= "\udfff" for c in value)
-
-
-def _all_differ(names: list[str]) -> bool:
-    return len(set(names)) == len(names)
-
-
-def _expect(holds: bool, key: str, wanted: str) -> None:
-    if not holds:
-        raise InputError("“{key}” must be {wanted}.", key=key, wanted=wanted)
+    check_size(0, count_terms(coding, basis.degree))
+    scales = [(f.mean, f.deviation) for f in saved.features if f.levels is None]
+    if any(scale != (None, None) for scale in scales):
+        expect(all(None not in s for s in scales), "A feature lacks its “mean” or “deviation”.")
+        centre, spread = np.zeros(len(coding.input_names)), np.ones(len(coding.input_names))
+        centre[[*coding.numeric]], spread[[*coding.numeric]] = np.array(scales).T
+        basis = Basis(coding, basis.degree, centre, spread)
+    names = term_names(basis)
+    odd = sorted(saved.weights.keys() ^ set(names))
+    expect(not odd, "The weights and the features disagree about {names:and}.", names=odd)
+    weights = np.array([saved.weights[name] for name in names])
+    return Model(basis, saved.intercept, weights, check_threshold(saved.threshold))

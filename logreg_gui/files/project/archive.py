@@ -9,19 +9,28 @@ from functools import cache
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+import msgspec
+
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.data.edits import Revision
-from logreg_gui.core.data.preparation import Holdout
+from logreg_gui.core.data.split import Holdout
 from logreg_gui.core.document import Document
 from logreg_gui.core.limits import MAX_FILE_BYTES
-from logreg_gui.core.messages import InputError, Message
+from logreg_gui.core.messages import InputError, Message, expect, joined
 from logreg_gui.core.model.settings import ModelSettings, check_threshold
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.solvers.catalogue import check_supported
-from logreg_gui.core.training.run import Run
+from logreg_gui.core.training.history import History
 from logreg_gui.core.view import View
 from logreg_gui.files.atomic import atomic_write
-from logreg_gui.files.project.data import pack_data, pack_table, unpack_data, unpack_table
+from logreg_gui.files.checked_json import Header, checking
+from logreg_gui.files.project.data import (
+    pack_data,
+    pack_table,
+    unpack_data,
+    unpack_table,
+    unpack_whole,
+)
 from logreg_gui.files.project.packed_arrays import Packer, read_entry
 from logreg_gui.files.project.runs import pack_run, unpack_run
 from logreg_gui.files.project.schema import (
@@ -30,13 +39,13 @@ from logreg_gui.files.project.schema import (
     VERSION,
     Manifest,
     check_sizes,
-    expect,
     largest_manifest,
+    pack_notes,
+    unpack_notes,
 )
-from logreg_gui.files.typed_json import as_json, from_json
 
-_TOO_LARGE = f"The limit for a file is {MAX_FILE_BYTES >> 30} GB."
-# What zipfile, zlib and json raise on bytes that they cannot follow.
+_FILE_LIMIT = Message("The limit for a file is {limit} GB.", limit=MAX_FILE_BYTES >> 30)
+# What zipfile, zlib and msgspec raise on bytes that they cannot follow.
 _UNREADABLE = (BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, OverflowError)
 
 
@@ -46,30 +55,26 @@ class Project:
     data: Dataset | None = None
     """The document's rows, if they have been worked out. Runs on them hold this very object."""
     view: View = field(default_factory=View)
-    runs: tuple[Run, ...] = ()
-    current: Run | None = None
-    step: int = 0
+    history: History = field(default_factory=History)
     title: str = ""
     notes: tuple[Message, ...] = ()
 
 
 def save_project(path: str | Path, project: Project) -> None:
-    """The runs must not change meanwhile: see `Run.snapshot`."""
+    """The runs must not change meanwhile: see `History.snapshot`."""
     with atomic_write(path) as file:
         with ZipFile(file, "w") as archive:
             manifest = _write(Packer(archive), project)
             # A file's name, and so the title, may hold bytes that are not text.
-            text = json.dumps(manifest, default=as_json, ensure_ascii=False)
+            text = json.dumps(msgspec.to_builtins(manifest), ensure_ascii=False)
             content = text.encode(errors="replace")
             archive.writestr(MANIFEST, content, ZIP_DEFLATED)
             archive.comment = _summary(project).encode(errors="replace")
         # A file that could not be opened must not replace one that can.
-        check_sizes(from_json(Manifest, json.loads(content)))
+        _decode(content)
         size = file.tell()
         expect(len(content) <= largest_manifest(size), "The table has too much text for a project.")
-        expect(
-            size <= MAX_FILE_BYTES, "The project is too large. {too_large}", too_large=_TOO_LARGE
-        )
+        expect(size <= MAX_FILE_BYTES, joined(Message("The project is too large."), _FILE_LIMIT))
 
 
 def load_project(path: str | Path) -> Project:
@@ -80,26 +85,21 @@ def load_project(path: str | Path) -> Project:
         text = "Could not read “{path}”. {cause}."
         raise InputError(text, path=path, cause=error.strerror) from error
     with file:
-        expect(
-            size <= MAX_FILE_BYTES,
-            "“{name}” is too large. {too_large}",
-            name=path.name,
-            too_large=_TOO_LARGE,
-        )
-        with _faults_as(f"“{path.name}” is damaged or is not a project."):
+        if size > MAX_FILE_BYTES:
+            raise InputError(joined(Message("“{name}” is too large.", name=path.name), _FILE_LIMIT))
+        with _faults_as(Message("“{name}” is damaged or is not a project.", name=path.name)):
             archive = ZipFile(file)
-            description = json.loads(read_entry(archive, MANIFEST, largest_manifest(size)))
-            is_project = isinstance(description, dict) and description.get("format") == FORMAT
-            expect(is_project, "It was not saved by logreg-gui.")
-        version = description.get("version")
-        if type(version) is int and version > VERSION:
+            content = read_entry(archive, MANIFEST, largest_manifest(size))
+            header = msgspec.json.decode(content, type=Header)
+            expect(header.format == FORMAT, "It was not saved by logreg-gui.")
+        if header.is_newer_than(VERSION):
             text = (
-                "“{name}” has format version {version}, and this program reads up to version "
-                "{newest}. Update logreg-gui to open it."
+                "“{name}” has format version {version}, and this program reads up to "
+                "version {newest}. Update logreg-gui to open it."
             )
-            raise InputError(text, name=path.name, version=version, newest=VERSION)
-        with _faults_as(f"“{path.name}” is damaged."):
-            return _read(archive, from_json(Manifest, description))
+            raise InputError(text, name=path.name, version=header.version, newest=VERSION)
+        with _faults_as(Message("“{name}” is damaged.", name=path.name)):
+            return _read(archive, _decode(content))
 
 
 def describe_project(path: str | Path) -> str:
@@ -114,32 +114,39 @@ def describe_project(path: str | Path) -> str:
 def _summary(project: Project) -> str:
     rows, runs = (
         Message("{rows:# row|# rows}", rows=project.document.revision.rows),
-        Message("{runs:# run|# runs}", runs=len(project.runs)),
+        Message("{runs:# run|# runs}", runs=len(project.history.runs)),
     )
     return f"{project.title[:100] or 'Untitled'}: {rows}, {runs}"
 
 
+def _decode(content: bytes) -> Manifest:
+    with checking():
+        manifest = msgspec.json.decode(content, type=Manifest)
+    check_sizes(manifest)
+    return manifest
+
+
 @contextmanager
-def _faults_as(verdict: str) -> Iterator[None]:
+def _faults_as(verdict: Message) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError("{verdict} {error}", verdict=verdict, error=error) from None
+        raise InputError(joined(verdict, error.message)) from None
     except _UNREADABLE as error:
-        text = "{verdict} It may have been cut short or altered."
-        raise InputError(text, verdict=verdict) from error
+        cause = Message("It may have been cut short or altered.")
+        raise InputError(joined(verdict, cause)) from error
 
 
 def _write(packer: Packer, project: Project) -> Manifest:
-    document, holdout = project.document, project.document.holdout
+    document, holdout, history = project.document, project.document.holdout, project.history
     # Newest first, so that each version follows the one that is most like it.
-    used = [segment.problem.data for run in project.runs for segment in run.segments][::-1]
+    used = [segment.problem.data for run in history.runs for segment in run.segments][::-1]
     versions = list(dict.fromkeys(filter(None, [project.data, *used])))
     return Manifest(
         FORMAT,
         VERSION,
         project.title,
-        project.notes,
+        pack_notes(project.notes),
         table=pack_table(packer, document.revision.table()),
         columns=document.columns,
         test_fraction=holdout.fraction,
@@ -150,15 +157,16 @@ def _write(packer: Packer, project: Project) -> Manifest:
         threshold=document.threshold,
         view=_usable(project.view),
         data=pack_data(packer, versions, project.data),
-        runs=tuple(pack_run(packer, run, versions) for run in project.runs),
-        current=None if project.current is None else project.runs.index(project.current),
-        step=project.step,
+        runs=tuple(
+            pack_run(packer, r, r.number in history.overlaid, versions) for r in history.runs
+        ),
+        current=history.runs.index(history.run) if history.run else None,
+        step=history.step,
+        test_sides=packer.pack(document.split.sides().astype(float)) if document.split else None,
     )
 
 
 def _read(archive: ZipFile, saved: Manifest) -> Project:
-    expect(saved.version >= 1, "Its version is unknown.")
-    check_sizes(saved)
     view = _usable(saved.view)
     document = _read_document(archive, saved)
     table, test_table = document.revision.table(), document.holdout.table
@@ -178,16 +186,15 @@ def _read(archive: ZipFile, saved: Manifest) -> Project:
     runs = tuple(unpack_run(archive, run, problem) for run in saved.runs)
     expect(len({run.number for run in runs}) == len(runs), "Two runs have the same number.")
     expect(saved.current in (None, *range(len(runs))), "The current run is not in the file.")
-    current = None if saved.current is None else runs[saved.current]
+    current = None if saved.current is None else runs[saved.current].number
+    history = History(runs, current, frozenset(r.number for r in saved.runs if r.shown), saved.step)
     return Project(
         document,
         present,
         view,
-        runs,
-        current,
-        saved.step,
+        history,
         saved.title,
-        tuple(map(Message, saved.notes)),
+        unpack_notes(saved.notes),
     )
 
 
@@ -200,7 +207,11 @@ def _read_document(archive: ZipFile, saved: Manifest) -> Document:
     test_table = None if saved.test_table is None else unpack_table(archive, saved.test_table)
     holdout = Holdout(saved.test_fraction, saved.test_seed, test_table)
     threshold = check_threshold(saved.threshold)
-    return Document(Revision(table), columns, holdout, saved.model, saved.solver, threshold)
+    document = Document(Revision(table), columns, holdout, saved.model, saved.solver, threshold)
+    if not (document.split and (packed := saved.test_sides)):
+        return document
+    sides = unpack_whole(archive, packed, min(packed.length, table.ids_used), 0, 1) > 0
+    return replace(document, split=document.split._replace(sides=lambda: sides))
 
 
 def _usable(view: View) -> View:

@@ -8,16 +8,25 @@ from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.data.dataset import Coding, Dataset, Rows
 from logreg_gui.core.data.encoding import encode, read_cells
 from logreg_gui.core.data.table import Column, Table
-from logreg_gui.core.messages import Message
+from logreg_gui.core.messages import expect
 from logreg_gui.files.project.packed_arrays import Packed, Packer, unpack
-from logreg_gui.files.project.schema import SavedColumn, SavedData, SavedRows, SavedTable, expect
+from logreg_gui.files.project.schema import (
+    SavedColumn,
+    SavedData,
+    SavedRows,
+    SavedTable,
+    pack_notes,
+    unpack_notes,
+)
 
 _LAST_LINE = 2**53
 
 
 def pack_table(packer: Packer, table: Table) -> SavedTable:
     columns = tuple(SavedColumn(c.name, packer.pack(c.values), c.levels) for c in table.columns)
-    return SavedTable(columns, packer.pack(table.lines), table.has_header)
+    return SavedTable(
+        columns, packer.pack(table.lines), table.has_header, packer.pack(table.deleted)
+    )
 
 
 def unpack_table(archive: ZipFile, saved: SavedTable) -> Table:
@@ -30,7 +39,11 @@ def unpack_table(archive: ZipFile, saved: SavedTable) -> Table:
         columns.append(Column(column.name, values, column.levels))
     expect(len({c.name for c in columns}) == len(columns) > 0, "The columns' names are not sound.")
     lines = unpack_whole(archive, saved.lines, rows, 0, _LAST_LINE)
-    return Table(tuple(columns), lines, saved.has_header)
+    deleted = lines[:0]
+    if packed := saved.deleted:
+        deleted = unpack_whole(archive, packed, packed.length, 0, rows + packed.length - 1)
+        expect((deleted[1:] > deleted[:-1]).all(), "The deleted rows are out of order.")
+    return Table(tuple(columns), lines, saved.has_header, deleted)
 
 
 def pack_data(
@@ -49,7 +62,9 @@ def pack_data(
     for position, data in enumerate(versions):
         known = None if data is present else _known_rows(versions[:position], data.coding)
         test = None if data.test is None else pack_rows(data.test, known)
-        saved.append(SavedData(data.coding, pack_rows(data.train, known), test, data.notes))
+        saved.append(
+            SavedData(data.coding, pack_rows(data.train, known), test, pack_notes(data.notes))
+        )
     return tuple(saved)
 
 
@@ -58,16 +73,11 @@ def unpack_data(
 ) -> Dataset:
     """`tables` are those of the training rows and of the test rows."""
     coding = saved.coding
-    for feature in coding.features:
-        levels, fill = feature.levels, feature.fill
-        fits = fill is None or (isinstance(fill, float) if levels is None else fill in levels)
-        expect(
-            fits, "The value that fills the gaps of “{name}” does not fit it.", name=feature.name
-        )
+    coding.check()
     known = _known_rows(before, coding)
     train = _unpack_rows(archive, saved.train, coding, known, tables[0])
     test = saved.test and _unpack_rows(archive, saved.test, coding, known, tables[1])
-    return Dataset(coding, train, test or None, tuple(map(Message, saved.notes)))
+    return Dataset(coding, train, test or None, unpack_notes(saved.notes))
 
 
 def _unpack_rows(

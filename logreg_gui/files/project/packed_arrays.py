@@ -1,10 +1,11 @@
 """Arrays of numbers as entries of a zip archive: exact, small, and quick both ways."""
 
 import zlib
-from dataclasses import dataclass
+from typing import Annotated
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import numpy as np
+from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from logreg_gui.core import progress
@@ -18,25 +19,15 @@ _MOST_DIFFERENCES = 4
 _SAMPLE = 4096
 
 
-@dataclass(frozen=True)
-class Packed:
+class Packed(Struct):
     """Where an array of series lies, and how it was packed. See docs/file-formats.md."""
 
     entry: str
-    series: int
-    length: int
-    decimals: int | None
-    differences: int
-    width: int
-
-    def __post_init__(self) -> None:
-        if not (
-            min(self.series, self.length) >= 0
-            and 0 <= (self.decimals or 0) <= _MOST_DECIMALS
-            and 0 <= self.differences <= _MOST_DIFFERENCES
-            and 1 <= self.width <= 8
-        ):
-            raise InputError("The description of “{entry}” is impossible.", entry=self.entry)
+    series: Annotated[int, Meta(ge=0)]
+    length: Annotated[int, Meta(ge=0)]
+    decimals: Annotated[int, Meta(ge=0, le=_MOST_DECIMALS)] | None
+    differences: Annotated[int, Meta(ge=0, le=_MOST_DIFFERENCES)]
+    width: Annotated[int, Meta(ge=1, le=8)]
 
     @property
     def cells(self) -> int:

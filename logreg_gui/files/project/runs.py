@@ -6,44 +6,32 @@ from zipfile import ZipFile
 import numpy as np
 
 from logreg_gui.core.data.dataset import Dataset
-from logreg_gui.core.model.settings import MAX_STEPS, ModelSettings
+from logreg_gui.core.messages import expect
+from logreg_gui.core.model.settings import ModelSettings
 from logreg_gui.core.problem.problem import Problem
-from logreg_gui.core.problem.state import COST, STEP, THETA, Status
+from logreg_gui.core.problem.state import COST, STEP, THETA
 from logreg_gui.core.solvers.catalogue import SOLVERS, check_supported
 from logreg_gui.core.training.run import Run
 from logreg_gui.core.training.segment import Segment
 from logreg_gui.core.training.trace import Trace
 from logreg_gui.files.project.data import unpack_whole
 from logreg_gui.files.project.packed_arrays import Packer, unpack
-from logreg_gui.files.project.schema import SavedRun, SavedSegment, expect
+from logreg_gui.files.project.schema import SavedRun, SavedSegment
 
 _DENSITIES = [1 << power for power in range(1, 21)]
 
 
-def pack_run(packer: Packer, run: Run, versions: list[Dataset]) -> SavedRun:
-    segments = tuple(
-        _pack_segment(packer, segment, versions.index(segment.problem.data))
-        for segment in run.segments
-    )
-    return SavedRun(run.number, run.name, run.own_start, run.shown, run.first_step, segments)
+def pack_run(packer: Packer, run: Run, shown: bool, versions: list[Dataset]) -> SavedRun:
+    segments = tuple(_pack_segment(packer, s, versions.index(s.problem.data)) for s in run.segments)
+    return SavedRun(run.number, run.name, run.own_start, shown, run.first_step, segments)
 
 
 def unpack_run(
     archive: ZipFile, saved: SavedRun, problem: Callable[[int, ModelSettings], Problem]
 ) -> Run:
-    expect(saved.legs, "A run has no steps.")
-    numbered = 0 < saved.number <= MAX_STEPS and 0 <= saved.first_step <= MAX_STEPS
-    expect(numbered, "A run's number or first step is impossible.")
-    first, *later = (
-        _unpack_segment(archive, segment, problem(segment.data, segment.model))
-        for segment in saved.legs
-    )
-    run = Run(saved.number, saved.name, first, saved.own_start)
-    run.starts, run.shown = [saved.first_step], saved.shown
-    for segment in later:
-        expect(run.segment.last_step > 0, "A run has an empty segment.")
-        run.carry_on(segment)
-    return run
+    segments = tuple(_unpack_segment(archive, s, problem(s.data, s.model)) for s in saved.segments)
+    expect(all(segment.last_step for segment in segments[:-1]), "A run has an empty segment.")
+    return Run(saved.number, saved.name, segments, saved.own_start, saved.first_step)
 
 
 def _pack_segment(packer: Packer, segment: Segment, data: int) -> SavedSegment:
@@ -63,16 +51,15 @@ def _pack_segment(packer: Packer, segment: Segment, data: int) -> SavedSegment:
 
 
 def _unpack_segment(archive: ZipFile, saved: SavedSegment, problem: Problem) -> Segment:
-    settings, course, count = saved.solver, saved.course, saved.steps.length
+    settings, plan, count = saved.solver, saved.plan, saved.steps.length
     check_supported(problem.settings, settings)
     rows = len(problem.data.train)
     expect(all(0 <= row < rows for row in settings.only_rows), "A run visits a row that is absent.")
-    expect(course.dense in _DENSITIES, "A run's “dense” is impossible.")
-    expect(saved.status in (None, *Status), "A run cannot end as “{status}”.", status=saved.status)
+    expect(plan.dense in _DENSITIES, "A run's “dense” is impossible.")
 
     steps = unpack(archive, saved.steps, 1, count)[0]
     in_order = count and steps[0] == 0 and (steps[1:] > steps[:-1]).all()
-    in_range = in_order and float(steps[-1]) <= course.limit and (steps == steps.round()).all()
+    in_range = in_order and float(steps[-1]) <= plan.limit and (steps == steps.round()).all()
     expect(in_range, "A run's steps are out of order, or past its limit.")
     theta = unpack(archive, saved.theta, problem.terms, count)
     parts, memory = SOLVERS[settings.solver].memory, []
@@ -88,5 +75,4 @@ def _unpack_segment(archive: ZipFile, saved: SavedSegment, problem: Problem) -> 
         for packed in (saved.costs, saved.test_costs)
     )
     trace = Trace(np.vstack([steps, costs, theta, *memory, test_costs]).T)
-    status = None if saved.status is None else Status(saved.status)
-    return Segment.recorded(problem, settings, course, trace, status)
+    return Segment.recorded(problem, settings, plan, trace, saved.status)

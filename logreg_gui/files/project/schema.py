@@ -4,42 +4,53 @@ These field names, and those of the settings classes used here, are the file for
 every released version must go on opening: give a new field a default, and raise `VERSION`.
 """
 
-from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from logreg_gui.core.data.dataset import Coding
 from logreg_gui.core.data.roles import Columns
 from logreg_gui.core.limits import MAX_CELLS, MAX_FILE_BYTES, check_size
-from logreg_gui.core.messages import InputError
-from logreg_gui.core.model.settings import ModelSettings, SolverSettings
+from logreg_gui.core.messages import Action, Kind, Message, expect
+from logreg_gui.core.model.settings import MAX_STEPS, ModelSettings, SolverSettings
 from logreg_gui.core.model.terms import count_terms
+from logreg_gui.core.problem.state import Status
 from logreg_gui.core.training.segment import SegmentPlan
 from logreg_gui.core.view import View
 from logreg_gui.files.project.packed_arrays import Packed
 
 FORMAT = "logreg-gui project"
-VERSION = 1
+VERSION = 2
 MANIFEST = "project.json"
 _HISTORY_CELLS = 64 << 20
 """Twice what the window keeps of records, and of earlier data. It may never be lowered."""
 _MOST_SEGMENTS = 10_000
 
 
-@dataclass(frozen=True)
-class SavedColumn:
+class SavedNote(Struct):
+    text: str
+    kind: Kind
+    action: Action | None
+
+
+Notes = tuple[SavedNote | str, ...]
+"""Version 1 has only their texts."""
+
+
+class SavedColumn(Struct):
     name: str
     values: Packed
     levels: tuple[str, ...] | None
 
 
-@dataclass(frozen=True)
-class SavedTable:
+class SavedTable(Struct):
     columns: tuple[SavedColumn, ...]
     lines: Packed
     has_header: bool
+    deleted: Packed | None = None
 
 
-@dataclass(frozen=True)
-class SavedRows:
+class SavedRows(Struct):
     source: Packed
     y: Packed
     shared: Packed | None
@@ -48,25 +59,23 @@ class SavedRows:
     """Inputs × rows. Without it, the inputs are read from the project's table."""
 
 
-@dataclass(frozen=True)
-class SavedData:
+class SavedData(Struct):
     coding: Coding
     train: SavedRows
     test: SavedRows | None
-    notes: tuple[str, ...]
+    notes: Notes
 
     @property
     def rows(self) -> int:
         return self.train.source.length + (self.test.source.length if self.test else 0)
 
 
-@dataclass(frozen=True)
-class SavedSegment:
+class SavedSegment(Struct, rename={"plan": "course"}):
     data: int
     model: ModelSettings
     solver: SolverSettings
-    course: SegmentPlan
-    status: str | None
+    plan: SegmentPlan
+    status: Status | None
     steps: Packed
     costs: Packed
     test_costs: Packed | None
@@ -74,22 +83,20 @@ class SavedSegment:
     memory: dict[str, Packed]
 
 
-@dataclass(frozen=True)
-class SavedRun:
-    number: int
+class SavedRun(Struct, rename={"segments": "legs"}):
+    number: Annotated[int, Meta(gt=0, le=MAX_STEPS)]
     name: str
     own_start: bool
     shown: bool
-    first_step: int
-    legs: tuple[SavedSegment, ...]
+    first_step: Annotated[int, Meta(ge=0, le=MAX_STEPS)]
+    segments: Annotated[tuple[SavedSegment, ...], Meta(min_length=1)]
 
 
-@dataclass(frozen=True)
-class Manifest:
+class Manifest(Struct):
     format: str
-    version: int
+    version: Annotated[int, Meta(ge=1)]
     title: str
-    notes: tuple[str, ...]
+    notes: Notes
     table: SavedTable
     columns: Columns
     test_fraction: float
@@ -104,12 +111,20 @@ class Manifest:
     runs: tuple[SavedRun, ...]
     current: int | None
     step: int
+    test_sides: Packed | None = None
+    """For each row id, 1 for a test row. Version 1 drew them afresh from the saved table."""
 
 
-def expect(holds: object, fault: str, **values: object) -> None:
-    """`fault` is the template of the message if it does not hold."""
-    if not holds:
-        raise InputError(fault, **values)
+def pack_notes(notes: tuple[Message, ...]) -> Notes:
+    return tuple(SavedNote(str(note), note.kind, note.action) for note in notes)
+
+
+def unpack_notes(notes: Notes) -> tuple[Message, ...]:
+    # The Columns dialog shows all the notes, so it suits those whose action was not saved.
+    saved = (
+        SavedNote(n, Kind.NOTE, Action.REVIEW_COLUMNS) if isinstance(n, str) else n for n in notes
+    )
+    return tuple(Message(note.text, note.kind, note.action) for note in saved)
 
 
 def largest_manifest(file_bytes: int) -> int:
@@ -121,13 +136,14 @@ def check_sizes(manifest: Manifest) -> None:
     """From the description alone, so that a small file cannot ask for all the memory."""
     for table in filter(None, (manifest.table, manifest.test_table)):
         check_size(table.lines.length, 0)
+        _within(table.deleted.length if table.deleted else 0, MAX_CELLS, "deleted rows")
         _within(table.lines.length * len(table.columns), MAX_CELLS, "cells in a table")
     inputs = 0
     for data in manifest.data:
         for rows in filter(None, (data.train, data.test)):
             check_size(rows.source.length, len(data.coding.input_names))
         inputs += data.rows * (len(data.coding.input_names) + 2)
-    segments = [segment for run in manifest.runs for segment in run.legs]
+    segments = [segment for run in manifest.runs for segment in run.segments]
     _within(len(segments), _MOST_SEGMENTS, "legs of runs")
     designs = 0
     for position, model in {(segment.data, segment.model) for segment in segments}:

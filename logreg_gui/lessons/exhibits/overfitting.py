@@ -8,7 +8,7 @@ from logreg_gui.app.analysis import FrameScores
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.data.generators import Recipe, generate
-from logreg_gui.core.data.preparation import Holdout
+from logreg_gui.core.data.split import Holdout
 from logreg_gui.core.model.settings import ModelSettings, SolverSettings
 from logreg_gui.core.training.runner import fit_dataset
 from logreg_gui.lessons.controls import LabelledSlider, Options, slider_grid

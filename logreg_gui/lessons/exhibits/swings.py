@@ -6,10 +6,11 @@ import numpy as np
 
 from logreg_gui.app.prepared import PreparedData
 from logreg_gui.app.tables.samples import SAMPLES
+from logreg_gui.app.training.plans import RunPlan
 from logreg_gui.core.arrays import Floats
+from logreg_gui.core.training.history import History
 from logreg_gui.core.training.presets import PRESETS
 from logreg_gui.core.training.run import Run
-from logreg_gui.core.training.segment import Segment
 from logreg_gui.geometry import curves
 from logreg_gui.lessons.controls import Options
 from logreg_gui.lessons.data import UNSCALED
@@ -36,7 +37,7 @@ _LAST_EPOCHS = 5
 def _runs(prepared: PreparedData) -> dict[str, Run]:
     runs: dict[str, Run] = {}
     for name, (title, settings) in _SCHEDULES.items():
-        runs[name] = Run(len(runs) + 1, title, Segment(prepared.problem(UNSCALED), settings))
+        runs[name] = RunPlan(title, UNSCALED, settings).build(prepared)
         runs[name].segment.finish()
     return runs
 
@@ -56,8 +57,9 @@ def _last_rate(run: Run) -> float:
 
 class SwingsExhibit(Exhibit):
     def build(self) -> None:
-        session, prepared = self.session, PreparedData(SAMPLES["testset"].build())
-        session.editor.load(prepared, "")
+        session = self.session
+        session.editor.load(SAMPLES["testset"].build())
+        prepared = session.editor.prepared
         session.view_state.update(by_epoch=True, log_steps=False)
         self._runs: dict[str, Run] = {}
         self._choice = "fixed"
@@ -95,7 +97,7 @@ class SwingsExhibit(Exhibit):
     def _choose(self, name: str) -> None:
         self._choice = name
         if run := self._runs.get(name):
-            self.session.timeline.replace_runs([run], run, run.last_step)
+            self.session.trainer.restore(History((run,), run.number, step=run.last_step))
             # One scale for all four, so that their swings can be compared by eye.
             half = 0.55 * max(float(np.ptp(_watched(other))) for other in self._runs.values())
             middle = float(_watched(run).min() + _watched(run).max()) / 2

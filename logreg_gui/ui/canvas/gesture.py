@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF
 
 from logreg_gui.app.session import Session
 from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.document import Document
 from logreg_gui.geometry.cloud import Points
 from logreg_gui.ui.canvas.model_painter import ModelPainter
 from logreg_gui.ui.canvas.scene import Scene
@@ -60,6 +61,11 @@ class Gesture:
         self.press = press
         self.editor = press.session.editor
         self.base = self.editor.document
+        self._drag_id = object()
+
+    def change(self, text: str, document: Document, appending: bool = False) -> None:
+        """All the changes of one gesture are one step of Undo."""
+        self.editor.change(text, document, self._drag_id, appending)
 
     def move(self, at: QPointF) -> None:
         """The pointer moved with the button down."""

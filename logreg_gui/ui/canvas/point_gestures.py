@@ -42,8 +42,8 @@ class Click(Gesture):
     def finish(self) -> None:
         press = self.press
         if self._drag:
-            self._drag.finish()
-        elif table_edits.can_add(press.scene.cloud.data.coding):
+            return
+        if table_edits.can_add(press.scene.cloud.data.coding):
             added = _with_points(press, self.base, np.array([[press.at.x(), press.at.y()]]))
             self.editor.change("Add Point", added, appending=True)
         elif not len(under := nearest(press.editable_points(), press.mapping, press.at)):
@@ -65,16 +65,13 @@ class Brush(Gesture):
             self._spray([self._last + way * ((i + 1) / count) for i in range(count)])
             self._last = at
 
-    def finish(self) -> None:
-        self.editor.commit("Brush Points")
-
     def _spray(self, centres: list[QPointF]) -> None:
         if not table_edits.can_add(self.press.scene.cloud.data.coding):
             _explain_no_adding(self.press)
             return
         pixels = np.array([[centre.x(), centre.y()] for centre in centres])
         pixels += self._rng.normal(scale=BRUSH_RADIUS / 2, size=pixels.shape)
-        self.editor.preview(_with_points(self.press, self.editor.document, pixels), True)
+        self.change("Brush Points", _with_points(self.press, self.editor.document, pixels), True)
 
 
 class Move(Gesture):
@@ -96,10 +93,7 @@ class Move(Gesture):
             name: self._table.column(name).values[self._rows] + press.tidy(shift, axis)[axis]
             for axis, name in enumerate(press.axis_names)
         }
-        self.editor.preview(table_edits.with_moved(self.base, self._rows, moved))
-
-    def finish(self) -> None:
-        self.editor.commit("Move Points")
+        self.change("Move Points", table_edits.with_moved(self.base, self._rows, moved))
 
 
 class Select(Gesture):
@@ -123,7 +117,7 @@ class Select(Gesture):
             return rows[rows >= 0]
 
         def take(rows: Ints) -> None:
-            if self.editor.document.same_data(self.base):
+            if self.editor.document.data_key == self.base.data_key:
                 press.session.view_state.select(rows)
 
         press.session.jobs.start("selection", chosen, take, inline=len(points) < 50_000)
@@ -160,10 +154,7 @@ class Erase(Gesture):
         rows, self._last = np.union1d(self._rows, touched), at
         if len(rows) > len(self._rows):
             self._rows = rows
-            self.editor.preview(self._edited())
-
-    def finish(self) -> None:
-        self.editor.commit(self.undo_text)
+            self.change(self.undo_text, self._edited())
 
     def _edited(self) -> Document:
         return table_edits.without(self.base, self._rows)

@@ -140,7 +140,7 @@ class Scene(QObject):
 
     def _lay_out(self) -> None:
         data, projection = self._wanted
-        separate = self._session.editor.prepared.document.holdout.table is not None
+        separate = self._session.editor.prepared.holdout.table is not None
         self._session.jobs.start(
             (self, "cloud"),
             lambda: cloud_of(data, projection, separate),

@@ -54,26 +54,23 @@ class Opener:
     def make(
         self, title: str, build: Callable[[], Document], notes: tuple[Message, ...] = ()
     ) -> None:
-        """Data that comes from no file of the user's."""
+        """Opens data that comes from no file of the user's."""
         self._context.in_background(
             "open",
             f"Making {title}",
             f"{title} cannot be opened",
-            lambda: PreparedData(build()),
-            lambda prepared: self.take(prepared, title, None, notes),
+            lambda: OpenedTable(document := build(), PreparedData(document), notes),
+            lambda table: self._load(table, title),
         )
 
-    def take(
-        self, prepared: PreparedData, title: str, path: Path | None, notes: tuple[Message, ...]
-    ) -> None:
+    def _load(self, table: OpenedTable, title: str, path: Path | None = None) -> None:
         """The solver's settings stay, so that a preset can be chosen before its file."""
         editor = self._context.session.editor
 
         def load() -> None:
-            old = editor.document
-            model = replace(prepared.document.model, scale=old.model.scale)
-            prepared.document = replace(prepared.document, model=model, solver=old.solver)
-            editor.load(prepared, title, path, notes)
+            model = replace(table.document.model, scale=editor.document.model.scale)
+            document = replace(table.document, model=model, solver=editor.document.solver)
+            editor.load(document, title, path, table.notes, table.prepared)
 
         self._saver.before_discarding(load)
 
@@ -93,7 +90,7 @@ class Opener:
         path = source.path if isinstance(source, FileSource) else None
         if path:
             remember(path)
-        self.take(table.prepared, source.title, path, table.notes)
+        self._load(table, source.title, path)
 
     def _ask(self, source: Source, question: ColumnQuestion) -> None:
         window, jobs = self._context.window, self._context.session.jobs
@@ -101,8 +98,10 @@ class Opener:
         dialog.setWindowTitle(f"Columns of {source.title}")
 
         def accepted() -> None:
-            assert dialog.outcome.prepared is not None
-            self._take_table(source, OpenedTable(dialog.outcome.prepared, question.notes))
+            prepared = dialog.outcome.prepared
+            assert prepared is not None
+            document = replace(question.draft, columns=prepared.columns)
+            self._take_table(source, OpenedTable(document, prepared, question.notes))
 
         dialog.accepted.connect(accepted)
         present(dialog)

@@ -11,10 +11,10 @@ from logreg_gui.ui.commands.saving import Saver, file_version
 from logreg_gui.ui.dialogs.boxes import Answer, question
 
 if TYPE_CHECKING:
-    from logreg_gui.app.storage.projects import Reopened
+    from logreg_gui.app.prepared import PreparedData
     from logreg_gui.files.project.archive import Project
 
-    Loaded = tuple[Project, Reopened]
+    Loaded = tuple[Project, PreparedData]
 
 
 class Reopener:
@@ -98,8 +98,8 @@ class Reopener:
 
 
 def _load(path: Path) -> "Loaded":
-    from logreg_gui.app.storage.projects import Reopened
+    from logreg_gui.app.storage.projects import prepare_project
     from logreg_gui.files.project.archive import load_project
 
     project = load_project(path)
-    return project, Reopened(project)
+    return project, prepare_project(project)

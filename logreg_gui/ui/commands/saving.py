@@ -132,7 +132,7 @@ class Saver:
 
     def _write_points(self, path: Path) -> None:
         editor, failure = self._context.session.editor, "The points were not saved"
-        document, loads = editor.committed, self.state.loads
+        document, loads = editor.document, self.state.loads
         if path.suffix.lower() == PROJECT:
             tell(
                 self._context.window,

@@ -83,9 +83,9 @@ def change_columns(parent: QWidget, session: Session) -> None:
 
     def apply(dialog: ColumnsDialog) -> None:
         assert dialog.outcome.prepared is not None
-        columns = dialog.outcome.prepared.document.columns
+        columns = dialog.outcome.prepared.columns
         if columns.features != editor.document.columns.features:
-            editor.notes = ()  # they name the columns that were left out before
+            editor.forget_notes()  # they name the columns that were left out before
         editor.change("Columns", replace(editor.document, columns=columns))
 
     session.jobs.start(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
 from logreg_gui.app.session import Session
 from logreg_gui.app.tables.sources import FileSource
 from logreg_gui.core.data.encoding import require_columns
-from logreg_gui.core.data.preparation import Holdout
+from logreg_gui.core.data.split import Holdout
 from logreg_gui.core.messages import Message
 from logreg_gui.files.reading import Reading
 from logreg_gui.ui.dialogs.boxes import choose_file, present
@@ -99,7 +99,7 @@ class HoldoutDialog(QDialog):
 
     def _apply(self) -> None:
         assert self.outcome.prepared is not None
-        holdout, editor = self.outcome.prepared.document.holdout, self._session.editor
+        holdout, editor = self.outcome.prepared.holdout, self._session.editor
         editor.change("Test Set", replace(editor.document, holdout=holdout))
 
 

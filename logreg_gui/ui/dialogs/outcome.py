@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
 from logreg_gui.app.jobs import Jobs
 from logreg_gui.app.prepared import PreparedData
-from logreg_gui.app.tables.column_choice import is_usable
 from logreg_gui.core.data.dataset import Rows
 from logreg_gui.core.document import Document
 from logreg_gui.core.messages import Message
@@ -73,7 +72,7 @@ class RowsOutcome(Outcome):
 
         def done(result: tuple[PreparedData, list[str]]) -> None:
             prepared, sentences = result
-            if is_usable(prepared):
+            if prepared.is_usable:
                 self.prepared = prepared
                 self.succeed(*sentences)
             else:
@@ -109,7 +108,7 @@ def _describe(prepared: PreparedData, remarks: Sequence[str]) -> list[str]:
     sentences += [*data.notes, *remarks]
     unused = np.ones(len(table), dtype=bool)
     unused[data.train.source] = False
-    if data.test and prepared.document.holdout.table is None:
+    if data.test and prepared.holdout.table is None:
         unused[data.test.source] = False
     # The notes name only the first few.
     if len(lines := table.lines[unused]) > 10 and lines.all():

@@ -77,7 +77,7 @@ class PictureDialog(QDialog):
         )
 
     def _add_fields(self, request: PictureRequest, suffix: str) -> None:
-        form, trained = self._form, bool(self._snapshot.runs)
+        form, trained = self._form, bool(self._snapshot.history.runs)
         self._plots = {
             name: check_box(f"picture_{name}", title, "Include this plot", self._follow_plots)
             for name, title in PLOTS.items()

@@ -1,8 +1,8 @@
-"""The work in sight at one moment. Training and editing afterwards do not change it."""
+"""Drawing figures for a job. Qt's plots must stay on the window's thread."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -12,8 +12,10 @@ from logreg_gui.app.jobs import Jobs
 from logreg_gui.app.prepared import PreparedData
 from logreg_gui.app.session import Session
 from logreg_gui.core import progress
+from logreg_gui.core.document import Document
 from logreg_gui.core.messages import InputError, Message
-from logreg_gui.core.training.run import Frame, Run
+from logreg_gui.core.training.history import History
+from logreg_gui.core.training.run import Frame
 from logreg_gui.core.view import View
 from logreg_gui.ui.export.figure import Figure
 from logreg_gui.ui.export.request import PictureRequest
@@ -23,43 +25,39 @@ Value = TypeVar("Value")
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    """The work in sight at one moment. Training and editing afterwards do not change it."""
+
+    document: Document
     prepared: PreparedData
     title: str
     view: View
-    runs: list[Run]
-    """The shown ones, the current run first."""
-    step: int
-    threshold: float
+    history: History
+    """With only the runs that are shown."""
 
     @staticmethod
     def of(session: Session) -> "Snapshot":
         editor, timeline = session.editor, session.timeline
         if not len(session.shown_data.train):
             raise InputError(editor.prepared.error or "There is no data to draw yet.")
+        shown = replace(timeline.history, runs=tuple(timeline.shown_runs)).snapshot()
         return Snapshot(
-            editor.prepared,
-            editor.title,
-            session.view_state.view,
-            [run.snapshot() for run in timeline.shown_runs],
-            timeline.step,
-            editor.document.threshold,
+            editor.document, editor.prepared, editor.title, session.view_state.view, shown
         )
 
     @property
     def first_step(self) -> int:
-        return min((run.first_step for run in self.runs), default=0)
+        return min((run.first_step for run in self.history.runs), default=0)
 
     @property
     def last_step(self) -> int:
-        return max((run.last_step for run in self.runs), default=0)
+        return max((run.last_step for run in self.history.runs), default=0)
 
     def new_session(self) -> Session:
-        """With a cursor of its own."""
+        """A session that shows this work, and whose cursor can move without moving the window's."""
         session = Session()
-        session.editor.load(self.prepared, self.title)
+        session.editor.load(self.document, self.title, prepared=self.prepared)
         session.view_state.set_view(self.view)
-        session.timeline.set_threshold(self.threshold)
-        session.timeline.replace_runs(self.runs, next(iter(self.runs), None), self.step)
+        session.trainer.restore(self.history)
         return session
 
 

@@ -43,7 +43,7 @@ def write_picture(renderer: OffscreenRenderer, request: PictureRequest, path: Pa
 def check_possible(snapshot: Snapshot, suffix: str) -> None:
     if suffix == ".gif" and snapshot.last_step == snapshot.first_step:
         raise InputError("There are no steps to animate yet. Train a model first.")
-    if suffix == ".html" and not snapshot.runs:
+    if suffix == ".html" and not snapshot.history.runs:
         raise InputError("There is no model to report on yet. Train one first.")
 
 

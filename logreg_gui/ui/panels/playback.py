@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from logreg_gui.app.session import Session
 from logreg_gui.app.training.player import FLAT_OUT
+from logreg_gui.app.training.trainer import State
 from logreg_gui.files.exports.formulas import equation_text
 from logreg_gui.ui.icons import set_icon
 from logreg_gui.ui.panels.panel import Panel
@@ -103,11 +104,11 @@ class TimelineBar(Panel):
         self._step.setContentsMargins(8, 0, 0, 0)
 
     def refresh(self) -> None:
-        timeline, player = self.session.timeline, self.session.trainer.player
+        timeline, trainer = self.session.timeline, self.session.trainer
         frame = timeline.frame
         for control in (*self._buttons, self._slider):
             control.setEnabled(frame is not None)
-        set_icon(self._replay, "pause" if player.moving and not player.training else "play")
+        set_icon(self._replay, "pause" if trainer.state is State.REPLAYING else "play")
         if not self._slider.isSliderDown():
             length = timeline.last_step - timeline.first_step
             share = (timeline.step - timeline.first_step) / length if length else 0
@@ -133,7 +134,7 @@ class TimelineBar(Panel):
 
     def _toggle(self) -> None:
         trainer = self.session.trainer
-        if trainer.player.moving and not trainer.player.training:
+        if trainer.state is State.REPLAYING:
             trainer.pause()
         else:
             trainer.replay()

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from logreg_gui.app.jobs import Jobs
 from logreg_gui.app.session import Session
+from logreg_gui.app.training.trainer import State
 from logreg_gui.app.training.warm_up import warm_up
 from logreg_gui.core.problem.state import describe_ending
 from logreg_gui.core.training.run import Frame
@@ -57,7 +58,7 @@ def status_text(session: Session) -> str:
         parts.append(f"{scored.confusion.right:,} of {scored.confusion.rows:,} right")
         if test := scored.test_confusion:
             parts.append(f"test errors: {test.wrong:,} of {test.rows:,}")
-    if not trainer.player.moving and trainer.branches():
+    if trainer.state is State.RESTING and trainer.branches():
         parts.append("Train starts a new run from this step")
     return " · ".join(parts)
 
@@ -69,7 +70,7 @@ def _state(session: Session, frame: Frame) -> str:
         return f"Online, one update for each new point: {step}" if online else f"Paused at {step}"
     if frame.status:
         return describe_ending(frame.status, frame.step)
-    if session.trainer.player.training and session.timeline.step >= frame.step:
+    if session.trainer.computing and session.timeline.step >= frame.step:
         return f"Training: {step}"
     if frame.step < run.last_step:
         return f"Step {frame.step:,} of {run.last_step:,}"

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import QSignalBlocker
+
 from logreg_gui.app.session import Session
 from logreg_gui.core.model.settings import check_threshold
 from logreg_gui.ui.panels.panel import Panel
@@ -16,10 +18,10 @@ class Threshold(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.editor.documentChanged)
         self._slider = Slider("threshold", "Threshold", _TIP, lambda n: self._set(n / 100))
-        self._slider.blockSignals(True)
-        self._slider.setRange(1, 99)
-        self._slider.blockSignals(False)
-        self._slider.sliderReleased.connect(self._commit)
+        with QSignalBlocker(self._slider):
+            self._slider.setRange(1, 99)
+        self._drag: object = None
+        self._slider.sliderPressed.connect(self._begin_drag)
         self._field = NumberField("threshold_value", "Threshold", _TIP, self._set)
         self._field.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 9)
         self._field.refused.connect(session.notices.post)
@@ -33,9 +35,8 @@ class Threshold(Panel):
     def _set(self, value: float | None) -> None:
         editor = self.session.editor
         threshold = 0.5 if value is None else check_threshold(value)
-        editor.preview(replace(editor.document, threshold=threshold))
-        if not self._slider.isSliderDown():
-            self._commit()
+        drag = self._drag if self._slider.isSliderDown() else None
+        editor.change("Threshold", replace(editor.document, threshold=threshold), drag)
 
-    def _commit(self) -> None:
-        self.session.editor.commit("Threshold")
+    def _begin_drag(self) -> None:
+        self._drag = object()

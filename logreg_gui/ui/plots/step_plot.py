@@ -113,7 +113,7 @@ class StepPlot(Plot):
 
     def _length(self, run: Run) -> float:
         """While training, only to about a pixel: a curve is not redrawn for less."""
-        if self.session.trainer.player.training and run.last_step > 200:
+        if self.session.trainer.computing and run.last_step > 200:
             return round(
                 math.log(run.last_step) * (30 if self.session.view_state.view.log_steps else 150)
             )

@@ -65,7 +65,7 @@ class DataTab(Tab):
 
     def refresh(self) -> None:
         self._prepared = prepared = self.session.editor.prepared
-        table, columns, grid = prepared.table, prepared.document.columns, self._grid
+        table, columns, grid = prepared.table, prepared.columns, self._grid
         self._in_use = {columns.label, *columns.features}
         texts = (i for i, c in enumerate(table.columns, _FIRST) if c.levels is not None)
         grid.cells.text_columns = (_USE, *texts)
@@ -85,7 +85,7 @@ class DataTab(Tab):
             self._selection = selection
             grid.show_picked(selection)
         self._delete.setEnabled(len(selection) > 0)
-        held = len(prepared.data.test or ()) if prepared.document.holdout.table is None else 0
+        held = len(prepared.data.test or ()) if prepared.holdout.table is None else 0
         unused = len(table) - len(prepared.data.train) - held
         self._count.setText(
             Message("{rows:# row|# rows}", rows=len(table))
@@ -104,7 +104,7 @@ class DataTab(Tab):
         data = self._prepared.data
         if _has(data.train, row):
             return "train"
-        own_rows = self._prepared.document.holdout.table is None
+        own_rows = self._prepared.holdout.table is None
         return "test" if own_rows and data.test and _has(data.test, row) else "unused"
 
     def _cell(self, row: int, column: int) -> str:

@@ -113,7 +113,7 @@ class RunsTab(Tab):
     def _ending(self, end: Frame) -> str:
         if end.run.status:
             return _ENDINGS[end.run.status]
-        training = self.session.trainer.player.training
+        training = self.session.trainer.computing
         return "training" if training and end.run in self.session.timeline.shown_runs else "stopped"
 
     def _accuracy(self, end: Frame) -> str:
@@ -151,8 +151,7 @@ class RunsTab(Tab):
             self._select(index)
         elif run is not timeline.run:
             self.session.trainer.pause()
-            timeline.run.shown = True
-            timeline.set_shown(run, not run.shown)
+            timeline.toggle_overlay(run)
         self.refresh()
 
     def _select(self, index: QModelIndex) -> None:

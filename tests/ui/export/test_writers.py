@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from logreg_gui.app.prepared import PreparedData
 from logreg_gui.app.training import plans
 from logreg_gui.app.training.player import FLAT_OUT
 from logreg_gui.core.data.table import points_table
@@ -72,7 +71,7 @@ def test_names_stay_text_and_long_ones_are_cut_to_fit(session, make, tmp_path):
     rows = "".join(f"{i},{i * i % 7},{i % 2}\n" for i in range(20))
     (tmp_path / "t.csv").write_text(f"x<y&\x01z,{'long' * 60},c\n{rows}")
     document = points_document(read_table(tmp_path / "t.csv").table)
-    session.editor.load(PreparedData(document), "<西瓜>")
+    session.editor.load(document, "<西瓜>")
     said = words(make("names.svg", "canvas"))
     assert "x<y&\ufffdz" in "".join(said) and "<西瓜>" in "".join(said)
     assert [len(text) < 90 and "…" in text for text in said if "long" in text] == [True]
@@ -82,7 +81,7 @@ def test_names_stay_text_and_long_ones_are_cut_to_fit(session, make, tmp_path):
 def test_classes_are_on_their_own_sides_of_a_light_picture(session, make, rows):
     y = np.arange(rows) % 2
     x = np.random.default_rng(0).uniform(size=(rows, 2)) + np.column_stack([3 * y, -3 * y])
-    session.editor.load(PreparedData(points_document(points_table(x, y))), "")
+    session.editor.load(points_document(points_table(x, y)), "")
     appearance().choose("dark", presenting=True)
     try:
         path = make("points.png", "canvas", size=(400, 400), dpi=288)
@@ -110,7 +109,13 @@ def test_an_animation_runs_from_the_first_picture_to_the_last(session, make):
     train(session)
     shot = Snapshot.of(session)
     first, last = (
-        pixels(make("still.png", "canvas", snapshot=replace(shot, step=step)))
+        pixels(
+            make(
+                "still.png",
+                "canvas",
+                snapshot=replace(shot, history=replace(shot.history, step=step)),
+            )
+        )
         for step in (0, shot.last_step)
     )
     with Image.open(make("run.gif", "canvas", seconds=1, fps=6)) as gif:

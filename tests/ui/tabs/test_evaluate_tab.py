@@ -64,14 +64,14 @@ def test_a_drag_of_the_threshold_is_live_and_one_undo_entry(ui, evaluating):
     ui.menu("undo")
     assert ui.frame.model.threshold == 0.5 and slider.value() == 50
     QTest.keyClick(slider, Qt.Key_Right)
-    assert ui.session.editor.committed.threshold == 0.51
+    assert ui.session.editor.document.threshold == 0.51
 
 
 def test_a_typed_threshold_is_exact_and_checked(ui, evaluating):
     ui.type("threshold_value", "0.004")
     ui.type("threshold_value", "1")
     assert "between 0 and 1" in ui.text("banner_text")
-    assert ui.session.editor.committed.threshold == 0.004
+    assert ui.session.editor.document.threshold == 0.004
 
 
 def test_coefficients_are_refused_with_a_penalty_and_then_reached(ui, evaluating):
