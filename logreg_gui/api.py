@@ -9,18 +9,9 @@ from typing import Any
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
+from logreg_gui.core.data import from_python
 from logreg_gui.core.data.dataset import Coding, Dataset, Feature, Rows
 from logreg_gui.core.data.encoding import classes_in
-from logreg_gui.core.data.from_python import (
-    NUMBER_KINDS,
-    category_names,
-    cell_text,
-    column_from,
-    default_names,
-    label_name,
-    table_from,
-    with_label,
-)
 from logreg_gui.core.data.preparation import prepare
 from logreg_gui.core.data.roles import Columns, choose_classes, choose_columns
 from logreg_gui.core.data.split import Holdout
@@ -63,7 +54,7 @@ class FitResult(Summary):
         if hasattr(x, "keys") and set(names) <= set(x.keys()):
             # Other columns may be of any type, and a pandas row has names but no columns.
             x = {name: x[name] for name in names}
-        return score_table(model, table_from(x, names))
+        return score_table(model, from_python.table_from(x, names))
 
 
 def fit(
@@ -138,10 +129,10 @@ def show(
 
 def _array_dataset(x: Any, y: Any, positive: object, negative: object) -> Dataset | None:
     """Uses a matrix of numbers in place, if every one of its rows has a class."""
-    is_matrix = type(x) is np.ndarray and x.ndim == 2 and x.dtype.kind in NUMBER_KINDS
+    is_matrix = type(x) is np.ndarray and x.ndim == 2 and x.dtype.kind in from_python.NUMBER_KINDS
     if not is_matrix or not x.size or isinstance(y, str):
         return None
-    label = column_from(label_name(y), y)
+    label = from_python.column_from(from_python.label_name(y), y)
     classes = label.values
     if len(classes) != len(x):
         return None
@@ -162,7 +153,7 @@ def _array_dataset(x: Any, y: Any, positive: object, negative: object) -> Datase
 def _array_coding(
     width: int, label: str, positive: tuple[str, ...], negative: tuple[str, ...]
 ) -> Coding:
-    return Coding(tuple(map(Feature, default_names(width))), label, positive, negative)
+    return Coding(tuple(map(Feature, from_python.default_names(width))), label, positive, negative)
 
 
 def _choose(
@@ -174,11 +165,11 @@ def _choose(
     negative: object,
     fill_missing: bool,
 ) -> tuple[Table, Columns, tuple[Message, ...]]:
-    table, chosen = table_from(x), _names(features)
+    table, chosen = from_python.table_from(x), _names(features)
     if not isinstance(y, str):
         # The caller has already picked the columns, and expects a weight for each.
         chosen = table.names if chosen is None else chosen
-        table = with_label(table, y)
+        table = from_python.with_label(table, y)
         y = table.names[-1]
     columns, notes = choose_columns(
         table,
@@ -186,7 +177,7 @@ def _choose(
         features=chosen,
         positive=_texts(positive),
         negative=_texts(negative),
-        categorical=(*(_names(categorical) or ()), *category_names(x)),
+        categorical=(*(_names(categorical) or ()), *from_python.category_names(x)),
         fill_missing=fill_missing,
     )
     return table, columns, notes
@@ -194,8 +185,10 @@ def _choose(
 
 def _test_table(x: Any, y: Any, training: Table, label: str) -> Table:
     if isinstance(y, str):
-        return table_from(x, training.names)
-    return with_label(table_from(x, [name for name in training.names if name != label]), y, label)
+        return from_python.table_from(x, training.names)
+    return from_python.with_label(
+        from_python.table_from(x, [name for name in training.names if name != label]), y, label
+    )
 
 
 def _names(given: str | Iterable[str] | None) -> tuple[str, ...] | None:
@@ -203,7 +196,7 @@ def _names(given: str | Iterable[str] | None) -> tuple[str, ...] | None:
 
 
 def _texts(given: object) -> tuple[str, ...] | None:
-    return None if given is None else tuple(map(cell_text, _several(given)))
+    return None if given is None else tuple(map(from_python.cell_text, _several(given)))
 
 
 def _several(given: object) -> Iterable[object]:

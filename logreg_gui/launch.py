@@ -55,7 +55,7 @@ def show_table(table: "Table", columns: "Columns") -> None:
 
 
 def _run(begin: Callable[["MainWindow", "LessonHost"], object]) -> None:
-    """Returns when the window has closed."""
+    """Opens the window, calls `begin`, and returns when the window has closed."""
     from PySide6.QtCore import QEventLoop, QTimer
     from PySide6.QtWidgets import QApplication
 

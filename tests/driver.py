@@ -172,3 +172,9 @@ class Driver:
             wait_until(
                 lambda: self.window.isActiveWindow() or self.dialogs() or self.window.isHidden()
             )
+
+
+def boundary_lines(canvas):
+    """The current run's boundary as it is drawn, in data units."""
+    frames = canvas.content.frames
+    return canvas.models.boundary(frames[0].model, canvas.extent) if frames else []

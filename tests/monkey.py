@@ -17,8 +17,9 @@ from PySide6.QtWidgets import (
 
 from logreg_gui.core.model.model import log_losses
 from logreg_gui.geometry.projection import ProjectionKind
+from logreg_gui.ui.canvas.canvas import Canvas
 from logreg_gui.ui.plots.plot import Plot
-from tests.driver import LEFT, MIDDLE, RIGHT, wait_until
+from tests.driver import LEFT, MIDDLE, RIGHT, boundary_lines, wait_until
 from tests.problems import overlapping
 
 TEXTS = ("", "0", "1", "2", "3", "0.3", "7", "1e-4", "40", "1e9", "1e300", "-1", "x<y")
@@ -62,7 +63,7 @@ class Monkey:
         return [w for w in found if w.isVisible() and w.isEnabled()]
 
     def _canvases(self):
-        return [plot for plot in self._usable(Plot) if hasattr(plot, "boundary_lines")]
+        return [plot for plot in self._usable(Plot) if isinstance(plot, Canvas)]
 
     def _place(self, widget):
         return QPoint(
@@ -157,7 +158,7 @@ def check_picture(canvas):
     assert scene.cloud.data is session.shown_data
     assert session.editor.settled
     if frame is None:
-        assert canvas.boundary_lines() == [] and session.analysis.scored is None
+        assert boundary_lines(canvas) == [] and session.analysis.scored is None
         return
     assert frame.run in session.timeline.runs and frame.data is scene.cloud.data
     assert session.analysis.scored.frame.record is frame.record
@@ -172,6 +173,6 @@ def check_picture(canvas):
         and model.basis.degree <= 3
         and max(map(abs, canvas.extent)) < 1e3
     ):
-        for line in canvas.boundary_lines():
+        for line in boundary_lines(canvas):
             inputs = np.concatenate([scene.cloud.inputs_at(x, y) for x, y in line[::7]])
             np.testing.assert_allclose(model.probabilities(inputs), model.threshold, atol=1e-4)

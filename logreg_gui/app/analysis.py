@@ -48,7 +48,7 @@ def is_quick(frame: Frame) -> bool:
 
 
 class Analysis(QObject):
-    """On large data each of these may lag behind the cursor, but never belongs to another run."""
+    """Facts about the frame in sight. On large data they may lag, but never show another run."""
 
     scoredChanged = Signal()
     optimumChanged = Signal()

@@ -56,7 +56,7 @@ class DocumentEditor(QObject):
         notes: tuple[Message, ...] = (),
         prepared: PreparedData | None = None,
     ) -> None:
-        """For large data, make `prepared` beforehand in a job."""
+        """Replaces the document and its history. For large data, make `prepared` first in a job."""
         self._jobs.cancel(self)
         self.undo_stack.clear()
         self.document, self.prepared = document, prepared or PreparedData(document)

@@ -40,7 +40,7 @@ class Job:
 
 
 class Jobs(QObject):
-    """At most one job for each key. A cancelled job's result is never delivered."""
+    """Runs at most one job for each key. A cancelled job's result is never delivered."""
 
     progressed = Signal()
 
@@ -138,6 +138,6 @@ def _finish(job: Job, result: Callable[[], Any]) -> None:
 
 
 def lower_priority() -> None:
-    """For the calling thread and those that it starts. Other systems favour a window unasked."""
+    """Lets the window go before this thread and those it starts. Other systems do that unasked."""
     if sys.platform == "linux":
         os.nice(10)

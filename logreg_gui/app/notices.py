@@ -9,7 +9,7 @@ from logreg_gui.core.messages import Message, joined
 
 
 class Notices(QObject):
-    """In order: what was just posted, an error in the work, advice, then notes about the data."""
+    """Picks the first of: what was just posted, an error, advice, and notes about the data."""
 
     changed = Signal()
 

@@ -14,7 +14,7 @@ from logreg_gui.core.problem.problem import Problem
 
 
 class PreparedData:
-    """Making one takes time in proportion to the data. Safe on any thread."""
+    """A document's table and dataset. Making one is slow on large data, and safe on any thread."""
 
     def __init__(
         self, document: Document, data: Dataset | None = None, problem: Problem | None = None
@@ -38,7 +38,7 @@ class PreparedData:
         return not self.error and (len(self.data.train) > 0 or not len(self.table))
 
     def problem(self, settings: ModelSettings) -> Problem:
-        """The last one is kept, so that runs of different solvers share it."""
+        """The problem for these settings. The last one is kept, so that runs can share it."""
         if self.error:
             raise InputError(self.error)
         with self._lock:

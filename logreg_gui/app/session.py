@@ -16,7 +16,7 @@ _MOST_INPUTS_TO_SLICE = 6
 
 
 class Session(QObject):
-    """Its owner must call `shut_down`."""
+    """The document, the runs and the view of one piece of work. Its owner calls `shut_down`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -53,12 +53,12 @@ class Session(QObject):
         return self.jobs.idle and self.trainer.state is State.RESTING
 
     def race(self, planner: Planner) -> None:
-        """Costs of rival runs lie far apart, so they are shown on a logarithmic axis."""
+        """Starts runs side by side, on a logarithmic cost axis because their costs lie far apart."""
         self.view_state.update(tab="runs", log_cost=True)
         self.trainer.start(planner)
 
     def show_current_data(self) -> None:
-        """Edits apply to the present data, so it must be the data in sight."""
+        """Leaves a step that shows older data, because edits apply to the current data."""
         run = self.timeline.run
         if run is None or self.shows_current_data:
             return

@@ -1,4 +1,4 @@
-"""What gestures on the canvas do to a document."""
+"""What gestures on the canvas, and typing into the table, do to a document."""
 
 import math
 from dataclasses import replace
@@ -7,11 +7,10 @@ import numpy as np
 
 from logreg_gui.app.editor import edited
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.data.cells import parse_number
 from logreg_gui.core.data.dataset import Coding, Feature
 from logreg_gui.core.data.edits import AddRows, ChangeCells, DeleteRows, Revision, cell_number
 from logreg_gui.core.data.encoding import classes_in, read_cells
-from logreg_gui.core.data.table import Column, Table
+from logreg_gui.core.data.table import Column, Table, parse_number
 from logreg_gui.core.document import Document
 from logreg_gui.files.reading.cells import MISSING_MARKS
 
@@ -37,7 +36,7 @@ def without(document: Document, rows: Ints) -> Document:
 
 
 def with_flipped(document: Document, table: Table, rows: Ints) -> Document:
-    """`table` is the document's."""
+    """The document with these rows in the other class. `table` is the document's."""
     columns = document.columns
     if not (len(rows) and columns.positive and columns.negative):
         return document

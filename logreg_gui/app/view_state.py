@@ -13,7 +13,7 @@ NO_ROWS: Ints = np.empty(0, dtype=np.int64)
 
 
 class ViewState(QObject):
-    """Rows are positions in the table, ascending."""
+    """The view's options, and the selected and highlighted rows as ascending positions."""
 
     viewChanged = Signal()
     selectionChanged = Signal()

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from logreg_gui.cli.terminal import print_notes, showing_progress
-from logreg_gui.core.messages import InputError, Message
+from logreg_gui.core.messages import InputError, Message, expect
 from logreg_gui.core.training.history import History
 from logreg_gui.files.atomic import refuse_to_replace
 from logreg_gui.ui.export.request import (
@@ -122,9 +122,8 @@ def _recorded_step(timeline: "Timeline", step: int | str) -> int:
         raise InputError("The project shows no run, so there is no step to choose.")
     if isinstance(step, str):
         return last
-    if not first <= step <= last:
-        text = "The step must be from {first:,} to {last:,}, not {step:,}."
-        raise InputError(text, first=first, last=last, step=step)
+    text = "The step must be from {first:,} to {last:,}, not {step:,}."
+    expect(first <= step <= last, text, first=first, last=last, step=step)
     return step
 
 

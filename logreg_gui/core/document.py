@@ -54,7 +54,7 @@ class Document:
 
 
 def points_document(table: Table) -> Document:
-    """For a table whose last column is the class, as 0 and 1."""
+    """A document for a table whose last column is the class, as 0 and 1."""
     *features, label = table.names
     return Document(Revision(table), Columns(label, tuple(features), ("1",), ("0",)))
 

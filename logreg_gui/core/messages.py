@@ -108,6 +108,6 @@ class _Field(NamedTuple):
 
 
 def expect(holds: object, fault: str, **values: object) -> None:
-    """`fault` is the template of the message if it does not hold."""
+    """Raises `InputError`, with the template `fault`, unless the condition holds."""
     if not holds:
         raise InputError(fault, **values)

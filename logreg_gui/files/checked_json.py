@@ -14,13 +14,18 @@ class Header(msgspec.Struct):
     format: object = None
     version: object = None
 
-    def is_newer_than(self, version: int) -> bool:
-        return isinstance(self.version, int) and self.version > version
+    def refuse_newer(self, newest: int) -> None:
+        if isinstance(self.version, int) and self.version > newest:
+            text = (
+                "The file has format version {version}, and this program reads up to version "
+                "{newest}. Update logreg-gui to open it."
+            )
+            raise InputError(text, version=self.version, newest=newest)
 
 
 @contextmanager
 def checking() -> Iterator[None]:
-    """For the calls of msgspec that decode a file."""
+    """Turns the faults that msgspec finds in a file into `InputError`."""
     try:
         yield
     except UnicodeError:

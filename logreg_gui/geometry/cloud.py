@@ -1,19 +1,48 @@
-"""The training and test rows as points on the canvas."""
+"""The rows as points on the canvas, or as their density where there are too many."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats, Ints, Mask
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.view import Extent
-from logreg_gui.geometry.density import MOST_POINTS, Density, density, inside
 from logreg_gui.geometry.extents import around, span
 from logreg_gui.geometry.projection import Projection, ProjectionKind
 
+MOST_POINTS = 5000
+"""More than this many in sight are drawn as density."""
+_ROWS_AT_ONCE = 1 << 16
 PROBABILITY_RANGE = (-0.12, 1.12)
 SCORE_SAMPLE = 2000
 CROWDED = 150
+
+
+@dataclass(frozen=True, eq=False)
+class Density:
+    counts: Ints
+    """Class × row × column."""
+    extent: Extent
+
+
+def inside(x: Floats, y: Floats, extent: Extent) -> Ints:
+    left, right, bottom, top = extent
+    return np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
+
+
+def density(x: Floats, y: Floats, classes: Floats, extent: Extent, cells: int = 200) -> Density:
+    left, right, bottom, top = extent
+    counts = np.zeros(2 * cells * cells, dtype=np.int64)
+    for first in range(0, len(x), _ROWS_AT_ONCE):
+        progress.report()
+        piece = slice(first, first + _ROWS_AT_ONCE)
+        rows = first + inside(x[piece], y[piece], extent)
+        column = np.minimum((x[rows] - left) / (right - left) * cells, cells - 1).astype(int)
+        row = np.minimum((y[rows] - bottom) / (top - bottom) * cells, cells - 1).astype(int)
+        places = (classes[rows].astype(int) * cells + row) * cells + column
+        counts += np.bincount(places, minlength=len(counts))
+    return Density(counts.reshape(2, cells, cells), extent)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +64,7 @@ class Points:
         )
 
     def among(self, rows: Ints) -> "Points":
-        """Those that are one of these ascending rows of the table."""
+        """The points that are among these ascending rows of the table."""
         if not len(rows):
             return self[:0]
         return self[rows[np.searchsorted(rows, self.source).clip(max=len(rows) - 1)] == self.source]

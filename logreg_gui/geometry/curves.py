@@ -25,7 +25,7 @@ def held_out_costs(segment: Segment) -> Floats:
 
 
 def parameter(position: int) -> Series:
-    """In the solver's coordinates."""
+    """The series of one parameter, in the solver's coordinates."""
     return lambda segment: segment.trace.columns[THETA + position]
 
 

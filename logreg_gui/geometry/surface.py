@@ -47,7 +47,7 @@ def cost_surface(problem: Problem, axes: tuple[int, int], extent: Extent) -> Sur
 
 
 def heights(costs: Floats) -> Floats:
-    """From 0 to 1, stretched near the bottom so that the valley's shape shows."""
+    """The costs mapped onto 0 to 1, stretched near the bottom so that the valley shows."""
     above = np.nan_to_num(costs - np.nanmin(costs), nan=1e300, posinf=1e300)
     return np.asarray(np.log1p(above / (above.max() or 1) * 200) / np.log1p(200))
 

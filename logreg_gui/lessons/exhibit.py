@@ -41,7 +41,7 @@ class Exhibit(QWidget):
         raise NotImplementedError
 
     def finding(self) -> Finding | None:
-        """None while it is being worked out."""
+        """What the picture shows now; None while that is being worked out."""
         raise NotImplementedError
 
     def proceed(self) -> None:
@@ -135,7 +135,7 @@ def framed(title: str, *plots: Item) -> QFrame:
 
 
 def abreast(*pictures: QWidget) -> Item:
-    """In equal shares, taking all the height that the controls leave."""
+    """Pictures side by side, in equal shares, with all the height that the controls leave."""
     return holder(row(*((picture, 1) for picture in pictures), spacing=8)), 1
 
 

@@ -1,4 +1,4 @@
-"""Putting a lesson in the Train page's place, and bringing the Train page back."""
+"""The Learn menu, and putting a lesson in the Train page's place."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class LessonHost(QObject):
-    """Hidden menus and bars take their shortcuts with them, so none can reach the hidden work."""
+    """Shows lessons. It hides the work's menus and bars, and so their shortcuts, meanwhile."""
 
     turned = Signal()
 

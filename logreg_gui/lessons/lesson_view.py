@@ -21,7 +21,7 @@ Turn = Callable[[Page | None], object]
 
 
 class LessonView(QWidget):
-    """Its owner must shut its session down."""
+    """One open page, with a session of its own that its owner must shut down."""
 
     def __init__(self, page: Page, turn: Turn) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""The menus that stand in for the Train page's while a lesson is open."""
+"""The menus that replace those of the Train page while a lesson is open."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,7 +14,7 @@ Keys = QKeySequence.StandardKey
 
 
 def lesson_menus(view: LessonView, turn: Turn, file_menu: QMenu, view_menu: QMenu) -> list[QMenu]:
-    """They belong to `view`, and borrow the commands that make sense without the Train page."""
+    """The page's menus. They borrow the commands that make sense without the Train page."""
     files, looks = QMenu("&File", view), QMenu("&View", view)
     ways_to_open = takewhile(lambda one: not one.isSeparator(), file_menu.actions())
     files.addActions(list(ways_to_open))

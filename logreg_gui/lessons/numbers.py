@@ -14,12 +14,12 @@ def number(value: float, digits: int = 4) -> str:
 
 
 def fixed(value: float, decimals: int = 3) -> str:
-    """For numbers that change as they are watched, and should keep their width."""
+    """The number with fixed decimals, so that it keeps its width while it changes."""
     return f"{value:z.{decimals}f}".replace("-", "−")
 
 
 def term(value: float, decimals: int = 2) -> str:
-    """With its sign, to follow another term of a sum."""
+    """The number with its sign, to follow another term of a sum."""
     return f"{'−' if value < 0 else '+'} {fixed(abs(value), decimals)}"
 
 

@@ -1,4 +1,4 @@
-"""The lessons in reading order. Each name is a file of resources/lessons."""
+"""The lessons and their pages, read from resources/lessons. See docs/lessons.md."""
 
 import tomllib
 from dataclasses import dataclass, field
@@ -33,7 +33,7 @@ class Page:
 
 @cache
 def pages() -> list[Page]:
-    """Of all the lessons, in reading order."""
+    """The pages of all the lessons, in reading order."""
     return [
         Page(name, **page)
         for name in LESSONS

@@ -1,4 +1,4 @@
-"""Paragraphs of Markdown with formulas between them."""
+"""A lesson's text: paragraphs of Markdown with formulas between them, in a column that fits."""
 
 import re
 
@@ -18,7 +18,7 @@ _SIZES = (1.25, 1.15, 1.08, 1.0, 0.93, 0.86, 0.8)
 
 
 class Formula(QWidget):
-    """Centred, and smaller than its font if that is what it takes to show all of it."""
+    """A centred formula, which shrinks if that is what it takes to show all of it."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -53,7 +53,7 @@ class Formula(QWidget):
 
 
 class Passage(QWidget):
-    """Blank lines part the paragraphs. One that starts with `math:` is a formula."""
+    """Paragraphs, parted by blank lines. One that starts with `math:` is a formula."""
 
     def __init__(self, name: str, text: str = "", spacing: int = 8, least_lines: int = 1) -> None:
         super().__init__()
@@ -80,7 +80,7 @@ class Passage(QWidget):
             block.setText(re.sub(r"\s([=−])\s", "\xa0\\1\xa0", paragraph.removeprefix(_MATH)))
 
     def set_size(self, share: float) -> None:
-        """Of the type, against the window's."""
+        """Sets the size of the type, as a share of the window's."""
         self._share = share
         self._set_fonts()
 
@@ -111,7 +111,7 @@ class Passage(QWidget):
 
 class TextColumn(QScrollArea):
     def __init__(self, name: str, title: str, *parts: QWidget, spacing: int = 10) -> None:
-        """It sizes every `Passage` in or among the parts."""
+        """Every `Passage` among the parts gets the largest type that needs no scrolling."""
         super().__init__(widgetResizable=True)
         named(self, name, title).setToolTip("")
         set_role(self, "card")

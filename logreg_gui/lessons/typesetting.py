@@ -25,7 +25,7 @@ _FAMILIES = ["Cambria", "STIX Two Text", "Noto Serif", "DejaVu Serif", "Times Ne
 
 @dataclass(frozen=True)
 class Box:
-    """Its baseline starts at the origin."""
+    """A piece of a formula, as an outline whose baseline starts at the origin."""
 
     path: QPainterPath
     width: float
@@ -50,7 +50,7 @@ def typeset(source: str) -> Box:
 
 
 def spoken(source: str) -> str:
-    """On one line, for a screen reader."""
+    """The formula on one line, for a screen reader."""
     source = re.sub(r"\\frac\{((?:[^{}]|\{[^{}]*\})*)\}", r"{\1}/", source)
     source = re.sub(r"\\text\{([^}]*)\}", r"\1", source).replace(r"\quad", ";")
     return source.replace("\\", "").replace("{", "(").replace("}", ")")

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygo
 
 
 class Shape(Enum):
-    """Each value is the corners' distances from the centre, clockwise from the top."""
+    """A marker's outline: its corners' distances from the centre, clockwise from the top."""
 
     CIRCLE = ()
     TRIANGLE = (1.35, 1.35, 1.35)

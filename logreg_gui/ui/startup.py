@@ -1,4 +1,4 @@
-"""What a window that a user started does by itself."""
+"""What a window that a user started does by itself: autosave, recovery and its layout."""
 
 import math
 
@@ -16,7 +16,7 @@ _SWITCHES = ("shading", "mistakes", "trail", "best")
 
 
 def begin(window: MainWindow) -> None:
-    """Call it just before `show`. Closing the window undoes all that it sets up."""
+    """Starts what a user's window does by itself. Call it just before `show`."""
     context, saver = window.context, window.saver
     restore_layout(context)
     reporter = ErrorReporter(window, context.say)

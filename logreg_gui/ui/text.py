@@ -20,16 +20,16 @@ def shortened(text: str, length: int = 28) -> str:
 
 
 def shortened_name(name: str, length: int = 28) -> str:
-    """Long names often differ only at the end, so the middle goes."""
+    """The name without its middle, because long names often differ only at the end."""
     name, tail = " ".join(name.split()), length // 3
     return name if len(name) <= length else f"{name[: length - tail - 1]}…{name[-tail:]}"
 
 
 def as_rich(text: str) -> str:
-    """For tooltips and pyqtgraph's labels, which read HTML."""
+    """The text escaped for tooltips and pyqtgraph's labels, which read HTML."""
     return f"<span>{html.escape(text)}</span>"
 
 
 def as_menu_text(text: str) -> str:
-    """For actions and buttons, where & marks a mnemonic."""
+    """The text escaped for actions and buttons, where & marks a mnemonic."""
     return text.replace("&", "&&")

@@ -1,4 +1,4 @@
-"""Colours and sizes, for light and dark, and for a desk or a projector."""
+"""Colours and sizes, for light and dark, and for a monitor or a projector."""
 
 import re
 from dataclasses import asdict, dataclass, replace
@@ -108,7 +108,7 @@ class Appearance(QObject):
 
     @property
     def zoom(self) -> float:
-        """Of icons, padding and handles, which unlike type need not grow on a small projector."""
+        """The scale of icons, padding and handles, which need not grow on a small projector."""
         return self._room_to_zoom if self.presenting else 1.0
 
     def suit(self, window: QSize) -> None:

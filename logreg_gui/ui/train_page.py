@@ -1,4 +1,4 @@
-"""The main page: controls, canvas, cost curve, tabs and timeline, laid out around one session."""
+"""The main page: controls, canvas, cost curve, tabs and timeline, around one session."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget

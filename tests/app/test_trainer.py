@@ -13,8 +13,7 @@ from logreg_gui.app.training.trainer import State
 from logreg_gui.core.data.split import Holdout
 from logreg_gui.core.model.settings import ModelSettings, SolverSettings
 from logreg_gui.core.training.run import Run
-from logreg_gui.core.training.segment import Segment
-from logreg_gui.core.training.trace import Trace
+from logreg_gui.core.training.segment import Segment, Trace
 from logreg_gui.ui.tab_widget import TABS
 from tests.driver import load_points, wait_until
 from tests.problems import overlapping

@@ -97,7 +97,7 @@ def test_useless_columns_are_left_out_with_a_note():
 
 def test_long_rising_numbers_are_an_id_only_in_an_unnamed_first_column():
     serials = (1_000_000 + np.random.default_rng(0).integers(1, 900, 60).cumsum()).tolist()
-    assert reason_left_out(table_of({"x1": serials}).columns[0]).kind == "id"
+    assert reason_left_out(table_of({"x1": serials}).columns[0]) == "it looks like an id"
     assert reason_left_out(table_of({"population": serials}).columns[0]) is None
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from logreg_gui.core.model.settings import MAX_STEPS, SolverSettings
 from logreg_gui.core.solvers.catalogue import SOLVERS
-from logreg_gui.core.training import history, segment, trace
+from logreg_gui.core.training import history, segment
 from logreg_gui.core.training.inspection import inspect, row_terms
 from logreg_gui.core.training.run import Run
 from logreg_gui.core.training.runner import Runner
@@ -44,7 +44,7 @@ def test_slicing_leaves_the_same_records(rows):
 
 @pytest.mark.parametrize("width", [6, 130, 6003, 42_000])
 def test_the_longest_run_fits_its_share_of_the_history(width):
-    dense = trace.affordable_density(MAX_STEPS, width, 1 << 15)
+    dense = segment.affordable_density(MAX_STEPS, width, 1 << 15)
     records = dense + (MAX_STEPS.bit_length() - dense.bit_length() + 1) * dense // 2
     assert records * width * 8 < history.MAX_BYTES / history.MAX_RUNS
 

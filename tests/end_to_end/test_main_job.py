@@ -11,7 +11,7 @@ from logreg_gui import fit
 from logreg_gui.bundled import resource
 from logreg_gui.core.data.generators import textbook_lookalike
 from logreg_gui.files.exports.model_json import load_model
-from tests.driver import RIGHT, wait_until
+from tests.driver import RIGHT, boundary_lines, wait_until
 from tests.problems import overlapping, parameters
 
 ZEROS = [(-3, -1), (-2, 2), (-1, -2), (1, 0.5), (0, -3)]
@@ -36,7 +36,7 @@ def test_from_an_empty_canvas_to_exported_weights(ui, tmp_path):
         ui.pick_file(tmp_path / name)
     expected = sm.Logit(ui.rows.y, sm.add_constant(ui.rows.x)).fit(disp=False).params
     np.testing.assert_allclose(np.loadtxt(tmp_path / "weights.txt"), expected, rtol=1e-5)
-    (line,) = ui.canvas.boundary_lines()
+    (line,) = boundary_lines(ui.canvas)
     np.testing.assert_allclose(load_model(tmp_path / "weights.json").probabilities(line), 0.5, 1e-9)
 
 
@@ -112,7 +112,7 @@ def test_nothing_stale_appears_after_an_interruption(ui, command):
     start_a_long_run(ui)
     ui.menu(command)
     ui.settle()
-    assert ui.frame is None and ui.canvas.boundary_lines() == []
+    assert ui.frame is None and boundary_lines(ui.canvas) == []
     assert "cost" not in ui.text("status")
     assert (ui.text("equation"), ui.text("train")) == ("", "Train")
 

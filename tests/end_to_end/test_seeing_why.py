@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from logreg_gui.core.data.split import Holdout
 from logreg_gui.ui.theme import appearance
-from tests.driver import LEFT, RIGHT, wait_until
+from tests.driver import LEFT, RIGHT, boundary_lines, wait_until
 from tests.problems import fit, overlapping, parameters
 
 X, Y = overlapping(rows=40, features=2)
@@ -238,7 +238,7 @@ def test_advice_appears_and_one_click_fixes_the_run(ui):
     ui.press("fix")
     ui.settle()
     assert ui.frame.cost < 0.25 and ui.text("banner_text") == ""
-    assert len(np.concatenate(ui.canvas.boundary_lines())) > 50
+    assert len(np.concatenate(boundary_lines(ui.canvas))) > 50
 
 
 def test_the_trail_and_the_best_boundary_show_in_both_schemes(trained):

@@ -4,8 +4,8 @@ import pytest
 from logreg_gui.core.model.model import Model
 from logreg_gui.files.exports.model_json import model_from_json, model_to_json
 from logreg_gui.geometry.boundary import boundary, curve_crossings
+from logreg_gui.geometry.cloud import density
 from logreg_gui.geometry.curves import envelope
-from logreg_gui.geometry.density import density
 from logreg_gui.geometry.extents import around
 from logreg_gui.geometry.plane import Plane
 from tests.problems import overlapping, problem

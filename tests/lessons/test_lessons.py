@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from logreg_gui.lessons.data import X, Y
-from tests.driver import RIGHT
+from tests.driver import RIGHT, boundary_lines
 
 approx = pytest.approx
 
@@ -92,7 +92,7 @@ def test_the_boundary_is_where_the_score_is_zero(student):
     student.study("boundary")
     student.slide("w1", 0.75)
     assert "2.00 x_1 + 1.00 x_2 + 0.50 = 0" in student.finding
-    assert student.canvas.boundary_lines()[0] @ [2, 1] + 0.5 == approx([0, 0], abs=1e-8)
+    assert boundary_lines(student.canvas)[0] @ [2, 1] + 0.5 == approx([0, 0], abs=1e-8)
     assert student.bold[0] == ((student.rows.x @ [2, 1] + 0.5 >= 0) == student.rows.y).sum()
 
     student.drag((-0.25, 0), (1, 0))

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
 from logreg_gui.ui.theme import LIGHT
-from tests.driver import LEFT, MIDDLE, RIGHT, wait_until
+from tests.driver import LEFT, MIDDLE, RIGHT, boundary_lines, wait_until
 from tests.problems import overlapping
 
 ROW = [[-3.0, 0.0], [-1.0, 0.0], [1.0, 0.0], [3.0, 0.0]]
@@ -136,7 +136,7 @@ def test_the_picture_shows_each_class_on_its_own_side_and_rings_the_mistake(ui, 
 
 def test_the_boundary_can_be_drawn_slid_and_turned_with_the_cost_following(row):
     def crossings():
-        (line,) = row.canvas.boundary_lines()
+        (line,) = boundary_lines(row.canvas)
         return line[np.argsort(line[:, 1])][:, 0]
 
     row.key(Qt.Key_L)

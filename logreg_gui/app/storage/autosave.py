@@ -1,4 +1,4 @@
-"""Writing unsaved work aside every few seconds, so that a crash costs little."""
+"""Writing unsaved work aside every few seconds, in a folder that each window locks."""
 
 import os
 import shutil
@@ -56,12 +56,12 @@ class Autosave(QObject):
         self._wait(0)
 
     def stop(self) -> None:
-        """After the session has shut down. The user has saved the work or let it go."""
+        """Deletes the copy, once the session is over and the work is saved or discarded."""
         self._timer.stop()
         self._drop()
 
     def adopt(self, slot: Slot) -> None:
-        """Its work has just been recovered, and must survive another crash."""
+        """Takes over the slot of recovered work, which must survive another crash."""
         self._drop()
         self._slot, self._written = slot, self._state.stamp()
 

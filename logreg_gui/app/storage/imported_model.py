@@ -14,7 +14,7 @@ from logreg_gui.core.data.encoding import classes_in, positions_in, require_colu
 from logreg_gui.core.data.roles import Columns
 from logreg_gui.core.data.table import Column, Table
 from logreg_gui.core.document import Document
-from logreg_gui.core.messages import InputError, Message
+from logreg_gui.core.messages import InputError, Message, expect
 from logreg_gui.core.model.model import Model
 from logreg_gui.core.model.settings import ModelSettings, SolverSettings
 from logreg_gui.core.model.terms import Basis
@@ -49,12 +49,11 @@ def import_model(path: Path) -> Imported:
 
 
 def place(imported: Imported, document: Document) -> Placed:
-    """Raises InputError if the data does not fit. Takes time in proportion to the data."""
+    """Fits the document to the model, or raises `InputError`. It is slow on large data."""
     model, settings, table = imported.model, imported.settings, document.revision.table()
     features = model.coding.features
-    if not len(table):
-        text = "There is no data to show it on. Open a table that has {names:and} first."
-        raise InputError(text, names=[feature.name for feature in features])
+    text = "There is no data to show it on. Open a table that has {names:and} first."
+    expect(len(table), text, names=[feature.name for feature in features])
     require_columns(table, [feature.name for feature in features], "data")
     columns, notes = _columns(model.coding, table, document.columns)
     solver = document.solver

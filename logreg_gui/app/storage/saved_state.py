@@ -11,7 +11,7 @@ Stamp = tuple[object, ...]
 
 
 class SavedState(QObject):
-    """Until the work is a project, only what takes effort to redo counts: not a single run."""
+    """Tells whether work is unsaved. Outside a project, settings and one run do not count."""
 
     changed = Signal()
 
@@ -41,7 +41,7 @@ class SavedState(QObject):
         return self._saved != self.stamp()
 
     def stamp(self) -> Stamp:
-        """Differs when the document or the runs do. Looking around is no change."""
+        """A value that changes when the document or the runs do, but not with the view."""
         runs = (
             (weakref.ref(run.segment), run.name, run.last_step, run.status)
             for run in self._timeline.runs

@@ -1,4 +1,4 @@
-"""A table that was just read: ready to learn from, or with a question about its columns."""
+"""Giving a newly read table's columns their roles, or gathering the facts for a question."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,19 +7,10 @@ import numpy as np
 
 from logreg_gui.app.prepared import PreparedData
 from logreg_gui.core import progress
-from logreg_gui.core.data.cells import places
-from logreg_gui.core.data.column_traits import (
-    Reason,
-    distinct,
-    few_values,
-    outcome_pair,
-    reason_left_out,
-    value_texts,
-    words_among_numbers,
-)
+from logreg_gui.core.data import column_traits
 from logreg_gui.core.data.edits import Revision
 from logreg_gui.core.data.roles import ChoiceNeeded, Columns, choose_classes, choose_columns
-from logreg_gui.core.data.table import Column, Table
+from logreg_gui.core.data.table import Column, Table, places
 from logreg_gui.core.document import Document
 from logreg_gui.core.messages import Message
 from logreg_gui.files.reading import Reading
@@ -41,7 +32,7 @@ class ColumnFacts:
     positive: tuple[str, ...]
     negative: tuple[str, ...]
     """The classes to suggest, should this be the label."""
-    left_out: Reason | None
+    left_out: Message | None
     """Why it is no feature by default."""
     first_word: tuple[str, Message] | None
     """The first word among its numbers, and where that is."""
@@ -63,7 +54,7 @@ class ColumnQuestion:
 
 
 def choose_or_ask(reading: Reading) -> OpenedTable | ColumnQuestion:
-    """Takes time in proportion to the table. Safe on any thread."""
+    """Gives the columns their roles, or returns the question that the user must answer."""
     table = reading.table
     try:
         columns, notes = choose_columns(table)
@@ -94,32 +85,34 @@ def first_draft(table: Table) -> Columns:
         label = choose_columns(table, categorical=table.names)[0].label
     except ChoiceNeeded:
         label = next(filter(_is_outcome, table.columns), table.columns[-1]).name
-    features = tuple(column.name for column in table.columns if not reason_left_out(column))
+    features = tuple(
+        column.name for column in table.columns if not column_traits.reason_left_out(column)
+    )
     facts = _facts(table, table.column(label))
     return Columns(label, features, facts.positive, facts.negative)
 
 
 def _is_outcome(column: Column) -> bool:
-    values = few_values(column, 2) or ()
-    return len(values) == 2 and outcome_pair(values) is not None
+    values = column_traits.few_values(column, 2) or ()
+    return len(values) == 2 and column_traits.outcome_pair(values) is not None
 
 
 def _facts(table: Table, column: Column) -> ColumnFacts:
     present = column.values[~np.isnan(column.values)]
-    kinds, counts = distinct(present), {}
+    kinds, counts = column_traits.distinct(present), {}
     if len(kinds) <= MOST_LABEL_VALUES:
         rows = np.bincount(np.searchsorted(kinds, present)).tolist()
-        counts = dict(zip(value_texts(column, kinds), rows, strict=True))
-    words = words_among_numbers(column)[:1]
+        counts = dict(zip(column_traits.value_texts(column, kinds), rows, strict=True))
+    words = column_traits.words_among_numbers(column)[:1]
     return ColumnFacts(
         column.name,
         column.levels is not None,
         len(table) - len(present),
         len(kinds),
-        value_texts(column, kinds[[0, -1]]) if len(kinds) else (),
+        column_traits.value_texts(column, kinds[[0, -1]]) if len(kinds) else (),
         counts,
         *_suggested_classes(column, tuple(counts)),
-        reason_left_out(column),
+        column_traits.reason_left_out(column),
         (column.text(words[0]), places(table, words)) if len(words) else None,
     )
 
@@ -131,8 +124,8 @@ def _suggested_classes(
         with suppress(ChoiceNeeded):
             return choose_classes(column, None, None)
     # An outcome with a remark in it, such as 0, 1 and "not tested".
-    answers = tuple(value for value in values if outcome_pair((value,)))
-    if column.levels and len(answers) == 2 and (pair := outcome_pair(answers)):
+    answers = tuple(value for value in values if column_traits.outcome_pair((value,)))
+    if column.levels and len(answers) == 2 and (pair := column_traits.outcome_pair(answers)):
         yes, no = (tuple(v for v in answers if v.casefold() == word) for word in pair)
         return yes, no
     return (), values

@@ -19,7 +19,7 @@ class Sample:
 
 
 def _breast_cancer() -> Document:
-    """On two features, because all thirty together are separable and have no best model."""
+    """The sample on two features, because all thirty are separable and have no best model."""
     table = read_table(resource("samples/breast-cancer.csv")).table
     features = ("mean radius", "mean texture")
     return Document(Revision(table), Columns("diagnosis", features, ("malignant",), ("benign",)))

@@ -81,7 +81,7 @@ def attempt(
     use: Callable[[Reading], Value] | None,
     show_plain: bool = True,
 ) -> Attempt[Value]:
-    """Without `use`, only the first rows. Without `show_plain`, a plain success has no lines."""
+    """Reads once: only the first rows without `use`, and plain tables' lines with `show_plain`."""
     result: Attempt[Value] = Attempt()
     try:
         result.reading = source.read(options, None if use else PREVIEW_ROWS)
@@ -98,7 +98,7 @@ def attempt(
 
 
 def _first_rows(source: Source, options: ReadOptions) -> Reading | None:
-    """They show what was guessed, which is often the cause of a fault further down."""
+    """The rows above a fault. They show what was guessed, which is often its cause."""
     for rows in (PREVIEW_ROWS, 10, 1):
         with suppress(InputError):
             return source.read(options, rows)

@@ -31,7 +31,7 @@ def response_to_edit(
     preparing: bool = False,
     online: bool = False,
 ) -> Response:
-    """`online` says that points were added, and that each should update the model once."""
+    """Decides what to do. With `online`, points were added that should each make one update."""
     on_other_data = frame and not preparing and frame.run.segment.problem.data is not before.data
     if after.split and (after.split != before.split or on_other_data):
         return Response.DESELECT  # the weights may have seen the rows that now test them
@@ -60,7 +60,7 @@ def progress_of(runs: Sequence[Run]) -> object:
 
 
 def _needs_a_fresh_start(frame: Frame, document: Document) -> bool:
-    """Going on would give another result than the settings promise, such as a preset's."""
+    """Whether going on would give another result than the settings promise, such as a preset's."""
     old = frame.segment.settings
     if frame.status is Status.DIVERGED:
         return True

@@ -27,7 +27,7 @@ class RunPlan:
     """Weights in any terms, or θ of a problem; None for the settings' own start."""
 
     def build(self, prepared: PreparedData) -> Run:
-        """Takes passes over the data. The timeline gives the run its number."""
+        """Makes the run, which takes passes over the data. The timeline gives it its number."""
         problem, start = prepared.problem(self.model), self.start
         if isinstance(start, tuple) and start[0] is problem:
             segment = Segment(problem, self.solver, start[1])

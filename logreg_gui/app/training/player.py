@@ -18,7 +18,7 @@ FLAT_OUT = 0.0
 
 
 class Player(QObject):
-    """Only the trainer starts and stops it."""
+    """Moves the cursor at the chosen speed. Only the trainer starts and stops it."""
 
     finished = Signal()
     """There are no more steps to go to."""
@@ -42,7 +42,7 @@ class Player(QObject):
         self._last_tick = 0.0
 
     def start(self, compute: bool, one_step: bool) -> None:
-        """With `compute` it goes on past the recorded steps."""
+        """Starts to move. With `compute` it goes on past the recorded steps."""
         timeline, moving = self._timeline, self._timer.isActive()
         if moving and timeline.step > 0:
             self._position = timeline.step + self._position % 1

@@ -55,7 +55,7 @@ class Timeline(QObject):
         return max((run.last_step for run in self.shown_runs), default=0)
 
     def restore(self, history: History) -> None:
-        """Every change to the list of runs ends here."""
+        """Replaces the runs and the cursor. Every change to the list of runs ends here."""
         self._history = history = history.trimmed()
         run = history.run
         others = [r for r in history.runs if r.number in history.overlaid and r is not run]
@@ -89,7 +89,7 @@ class Timeline(QObject):
             self.restore(self.history)
 
     def select(self, run: Run) -> None:
-        """The cursor stays if the run is overlaid already, and otherwise goes to its end."""
+        """Makes the run current. The cursor goes to its end unless it is overlaid already."""
         step = self.step if run.number in self._history.overlaid else run.last_step
         self.restore(replace(self._history, current=run.number, step=step))
 
@@ -110,7 +110,7 @@ class Timeline(QObject):
             self._show([replace(frame, threshold=threshold) for frame in self.frames])
 
     def seek(self, step: int, exact: bool = True) -> None:
-        """Where repeating steps takes long, the nearest record shows first, or alone."""
+        """Moves the cursor. If repeating steps is slow, the nearest record shows first or alone."""
         self.step = step = min(max(step, self.first_step), self.last_step)
         nearest = [run.recorded_frame(step, self._threshold) for run in self.shown_runs]
         wanted = [(frame, min(step, frame.run.last_step)) for frame in nearest]

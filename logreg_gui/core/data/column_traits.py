@@ -1,14 +1,12 @@
-"""What a column looks like: an outcome, an id, free text, or numbers with a stray word."""
+"""What a column looks like: an outcome, an id, free text, or numbers with a few words."""
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.data.cells import parse_number
-from logreg_gui.core.data.table import Column, number_text
-from logreg_gui.core.messages import Action, Kind, Message
+from logreg_gui.core.data.table import Column, number_text, parse_number
+from logreg_gui.core.messages import Message
 
 FEW_ROWS = 8
 """With fewer, a run such as 1, 2, 3 is as likely to be a measurement as a count."""
@@ -31,26 +29,6 @@ _ID_NAME = re.compile(
 _MOST_LEVELS = 100
 _GLANCE = 256
 """So many rows settle most questions about a column without a pass over all of it."""
-_LEFT_OUT = {
-    "constant": "Left out {names:and}: {count:it|each} has the same value in every row.",
-    "empty": "Left out {names:and}: {count:it|each} is empty.",
-    "id": "Left out {names:and}: {count:it|each} looks like an id.",
-    "row numbers": "Left out {names:and}: {count:it|each} numbers the rows.",
-    "free text": "Left out {names:and}: {count:it|each} is free text, different in most rows.",
-    "many levels": "Left out {names:and}: {count:it|each} is text with {levels:,} different "
-    "values.",
-}
-
-
-class Reason(NamedTuple):
-    """Why a column is no feature by default."""
-
-    kind: str
-    levels: int = 0
-
-    def note(self, names: list[str]) -> Message:
-        values = {"names": names, "count": len(names), "levels": self.levels}
-        return Message(_LEFT_OUT[self.kind], Kind.LEFT_OUT, Action.REVIEW_COLUMNS, **values)
 
 
 def distinct(values: Floats) -> Floats:
@@ -95,20 +73,26 @@ def has_id_name(column: Column) -> bool:
     return _ID_NAME.fullmatch(column.name) is not None
 
 
-def reason_left_out(column: Column) -> Reason | None:
-    """Why the column is not a feature by default, if it is not."""
-    if (values := few_values(column, 1)) is not None:
-        return Reason("constant" if values else "empty")
-    if _is_id(column):
-        return Reason("id")
-    if column.levels is None:
-        return Reason("row numbers") if _counts_rows(column.values) else None
-    if len(words_among_numbers(column)):
+def reason_left_out(column: Column) -> Message | None:
+    """Why the column is not a feature by default. Its value `count` is the number of columns."""
+    levels = 0
+    if (values := few_values(column, 1)) == ():
+        text = "{count:it|each} is empty"
+    elif values:
+        text = "{count:it|each} has the same value in every row"
+    elif _is_id(column):
+        text = "{count:it|each} looks like an id"
+    elif column.levels is None and _counts_rows(column.values):
+        text = "{count:it|each} numbers the rows"
+    elif column.levels is None or len(words_among_numbers(column)):
         return None
-    levels = len(distinct(column.values))
-    if levels >= 5 and levels > np.count_nonzero(~np.isnan(column.values)) / 2:
-        return Reason("free text")
-    return Reason("many levels", levels) if levels > _MOST_LEVELS else None
+    elif (levels := len(distinct(column.values))) > max(4, np.isfinite(column.values).sum() / 2):
+        text = "{count:it|each} is free text, different in most rows"
+    elif levels > _MOST_LEVELS:
+        text = "{count:it|each} is text with {levels:,} different values"
+    else:
+        return None
+    return Message(text, count=1, levels=levels)
 
 
 def words_among_numbers(column: Column) -> Ints:

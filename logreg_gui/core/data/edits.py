@@ -102,7 +102,7 @@ class Revision:
         return Revision(revision.table()) if self.small else revision
 
     def table(self) -> Table:
-        """Takes time in proportion to the size. Safe on any thread."""
+        """Builds the table, in time that grows with its size. Safe on any thread."""
         steps: list[Edit] = []
         source: Table | Revision = self
         while isinstance(source, Revision):

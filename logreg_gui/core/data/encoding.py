@@ -8,9 +8,8 @@ import numpy as np
 
 from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats, Ints, Mask
-from logreg_gui.core.data.cells import canonical, parse_number
 from logreg_gui.core.data.dataset import Coding, Feature
-from logreg_gui.core.data.table import Column, Table, number_text
+from logreg_gui.core.data.table import Column, Table, canonical, number_text, parse_number
 from logreg_gui.core.messages import Action, InputError, Kind, Message, joined
 
 _ROWS_AT_ONCE = 4096
@@ -37,7 +36,7 @@ class FeatureCells:
 
 
 def require_columns(table: Table, names: Sequence[str], role: str = "table") -> None:
-    """`role` is a key of `_LACKS`, and says which table it is."""
+    """Refuses a table that lacks one of the names. `role` is a key of `_LACKS`."""
     present = set(table.names)
     if absent := [name for name in names if name not in present]:
         lacks = Message(_LACKS[role], absent=absent)
@@ -57,7 +56,7 @@ def read_cells(feature: Feature, column: Column) -> FeatureCells:
 
 
 def _numbers_in(column: Column) -> Floats:
-    """NaN for a gap or a word."""
+    """The column as numbers, with NaN for a gap or a word."""
     if column.levels is None:
         return column.values
     return _look_up(column.values, [parse_number(level) for level in column.levels])

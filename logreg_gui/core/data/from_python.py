@@ -7,8 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from logreg_gui.core.data.cells import canonical, parse_number, unique_names
-from logreg_gui.core.data.table import Column, Table, number_text
+from logreg_gui.core.data.table import (
+    Column,
+    Table,
+    canonical,
+    number_text,
+    parse_number,
+    unique_names,
+)
 from logreg_gui.core.messages import InputError
 
 NUMBER_KINDS = "biuf"
@@ -60,7 +66,7 @@ def with_label(table: Table, y: Any, name: str | None = None) -> Table:
 
 
 def column_from(name: str, values: Any) -> Column:
-    """Numbers if every cell is one, otherwise text, as in a file."""
+    """A column of numbers if every cell is one, and otherwise of text, as in a file."""
     cells = np.atleast_1d(_array(values))
     if cells.shape[1:] not in ((), (1,)):
         wording = "“{name}” must be one column, but its shape is {shape}."

@@ -5,21 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints, Mask
-from logreg_gui.core.data.cells import places
+from logreg_gui.core.data import encoding
 from logreg_gui.core.data.column_traits import distinct, value_texts
 from logreg_gui.core.data.dataset import Coding, Dataset, Feature, Rows
-from logreg_gui.core.data.encoding import (
-    FeatureCells,
-    classes_in,
-    encode,
-    read_cells,
-    require_columns,
-)
 from logreg_gui.core.data.roles import Columns, check_numbers
 from logreg_gui.core.data.split import Holdout, draw_sides, held_rows
-from logreg_gui.core.data.table import Column, Table
+from logreg_gui.core.data.table import Column, Table, places
 from logreg_gui.core.limits import check_size
-from logreg_gui.core.messages import Action, InputError, Kind, Message, joined
+from logreg_gui.core.messages import Action, InputError, Kind, Message, expect, joined
 
 _NO_HOLDOUT = Holdout()
 _UNLABELLED = (
@@ -55,9 +48,11 @@ def prepare(
     features = tuple(_learn_feature(column, training, columns) for column in used)
     coding = Coding(features, columns.label, columns.positive, columns.negative)
     check_size(int(np.count_nonzero(usable)), len(coding.input_names))
-    cells = [read_cells(feature, column) for feature, column in zip(features, used, strict=True)]
+    cells = [
+        encoding.read_cells(feature, column) for feature, column in zip(features, used, strict=True)
+    ]
     _refuse_unusable(table, cells, training)
-    train = Rows(encode(coding, cells, training), y[training], training)
+    train = Rows(encoding.encode(coding, cells, training), y[training], training)
 
     test = None
     if holdout.table is not None:
@@ -73,7 +68,7 @@ def _labelled_rows(
     table: Table, columns: Columns, wording: tuple[str, str]
 ) -> tuple[Floats, Mask, list[Message]]:
     label = table.column(columns.label)
-    y = classes_in(label, columns.positive, columns.negative)
+    y = encoding.classes_in(label, columns.positive, columns.negative)
     usable = ~np.isnan(y)
     if usable.all():
         return y, usable, []
@@ -126,7 +121,7 @@ def _learn_feature(column: Column, training: Ints, columns: Columns) -> Feature:
     return Feature(column.name, levels, fill=levels[counts.argmax()])
 
 
-def _refuse_unusable(table: Table, cells: Sequence[FeatureCells], training: Ints) -> None:
+def _refuse_unusable(table: Table, cells: Sequence[encoding.FeatureCells], training: Ints) -> None:
     """What is left by now is an infinite number, or a column with nothing to fill from."""
     for one in cells:
         if not one.usable.all() and len(rows := training[~one.usable[training]]):
@@ -137,7 +132,7 @@ def _refuse_unusable(table: Table, cells: Sequence[FeatureCells], training: Ints
 def _separate_test_rows(
     table: Table, columns: Columns, coding: Coding, notes: list[Message]
 ) -> Rows | None:
-    require_columns(table, columns.features, "test")
+    encoding.require_columns(table, columns.features, "test")
     if columns.label not in table.names:
         raise InputError(
             "The test table lacks the label “{label}”, so it cannot test the model. To get "
@@ -147,16 +142,17 @@ def _separate_test_rows(
     check_size(len(table), len(coding.input_names))
     y, labelled, label_notes = _labelled_rows(table, columns, _UNLABELLED_TEST)
     notes += label_notes
-    if not labelled.any():
-        raise InputError(joined(Message("No row of the test table has a class."), *label_notes))
-    cells = [read_cells(feature, table.column(feature.name)) for feature in coding.features]
+    expect(labelled.any(), joined(Message("No row of the test table has a class."), *label_notes))
+    cells = [
+        encoding.read_cells(feature, table.column(feature.name)) for feature in coding.features
+    ]
     return _test_rows(table, coding, cells, y, labelled, notes)
 
 
 def _test_rows(
     table: Table,
     coding: Coding,
-    cells: Sequence[FeatureCells],
+    cells: Sequence[encoding.FeatureCells],
     y: Floats,
     rows: Mask,
     notes: list[Message],
@@ -167,7 +163,7 @@ def _test_rows(
             notes.append(_dropped(text, table, unusable, why=one.problem(int(unusable.argmax()))))
             rows = rows & one.usable
     source = np.flatnonzero(rows)
-    return Rows(encode(coding, cells, source), y[source], source) if len(source) else None
+    return Rows(encoding.encode(coding, cells, source), y[source], source) if len(source) else None
 
 
 def _dropped(text: str, table: Table, dropped: Mask, **values: object) -> Message:

@@ -3,27 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from logreg_gui.core.data.cells import canonical, places
-from logreg_gui.core.data.column_traits import (
-    FEW_ROWS,
-    Reason,
-    few_values,
-    has_id_name,
-    label_values,
-    outcome_pair,
-    reason_left_out,
-    words_among_numbers,
-)
-from logreg_gui.core.data.table import Column, Table
-from logreg_gui.core.messages import InputError, Message, joined
+from logreg_gui.core.data import column_traits
+from logreg_gui.core.data.table import Column, Table, canonical, places
+from logreg_gui.core.messages import Action, InputError, Kind, Message, joined
 
 _MOST_SPELLINGS = 6
 """Of an outcome's two values: "yes", "Yes", "YES" and the same for no."""
-_KEPT = {
-    "constant": "Kept “{name}” as a coordinate, although it has the same value in every row.",
-    "id": "Kept “{name}” as a coordinate, although it looks like an id.",
-    "row numbers": "Kept “{name}” as a coordinate, although it numbers the rows.",
-}
 
 
 class ChoiceNeeded(InputError):
@@ -79,7 +64,7 @@ def choose_columns(
 
 def check_numbers(table: Table, column: Column) -> None:
     """Refuses a column of numbers that a few words would turn into categories."""
-    if len(rows := words_among_numbers(column)):
+    if len(rows := column_traits.words_among_numbers(column)):
         found = {
             "name": column.name,
             "place": places(table, rows[:1]),
@@ -97,7 +82,7 @@ def choose_classes(
     """The label's positive and negative values. A side that is not given takes the rest."""
     if not positive and not negative:
         return _default_classes(label)
-    values = label_values(label)
+    values = column_traits.label_values(label)
     yes, no = (_find_values(label, values, given or ()) for given in (positive, negative))
     if both := [value for value in yes if value in no]:
         raise InputError("{both:and} cannot be both positive and negative.", both=both)
@@ -108,12 +93,12 @@ def choose_classes(
 
 def _find_label(table: Table, features: Sequence[str], classes: Sequence[str]) -> Column:
     last = table.columns[-1]
-    last_values = None if last.name in features else few_values(last, 2)
+    last_values = None if last.name in features else column_traits.few_values(last, 2)
     if last_values is not None and len(last_values) == 2:
         return last
     outcomes = [c for c in table.columns if c.name not in features and _is_outcome(c)]
     # Points that were saved before the second class was drawn.
-    one_class = last_values is not None and outcome_pair(last_values) is not None
+    one_class = last_values is not None and column_traits.outcome_pair(last_values) is not None
     if one_class and (last_values or not len(table)) and (not outcomes or _is_points_file(table)):
         return last
     if len(outcomes) == 1:
@@ -121,7 +106,7 @@ def _find_label(table: Table, features: Sequence[str], classes: Sequence[str]) -
     if outcomes:
         names = [column.name for column in outcomes]
         raise ChoiceNeeded("Choose the label column: it could be any of {names:and}.", names=names)
-    values = label_values(last)
+    values = column_traits.label_values(last)
     # To name values of the last column as classes is to choose it.
     if classes and last.name not in features and set(map(canonical, classes)) <= set(values):
         return last
@@ -141,8 +126,11 @@ def _find_label(table: Table, features: Sequence[str], classes: Sequence[str]) -
 
 
 def _is_outcome(column: Column) -> bool:
-    values = few_values(column, _MOST_SPELLINGS) or ()
-    return len({value.casefold() for value in values}) == 2 and outcome_pair(values) is not None
+    values = column_traits.few_values(column, _MOST_SPELLINGS) or ()
+    return (
+        len({value.casefold() for value in values}) == 2
+        and column_traits.outcome_pair(values) is not None
+    )
 
 
 def _is_points_file(table: Table) -> bool:
@@ -150,13 +138,13 @@ def _is_points_file(table: Table) -> bool:
 
 
 def _default_classes(label: Column) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    values = few_values(label, _MOST_SPELLINGS)
-    if values is not None and (pair := outcome_pair(values)):
+    values = column_traits.few_values(label, _MOST_SPELLINGS)
+    if values is not None and (pair := column_traits.outcome_pair(values)):
         yes, no = (tuple(v for v in values if v.casefold() == word) or (word,) for word in pair)
         return yes, no
     if values is not None and len(values) <= 2:
         return values[-1:], values[:-1]
-    values = label_values(label)
+    values = column_traits.label_values(label)
     text = (
         "The label “{name}” has {count:,} values: {values:and}. Choose which are positive and "
         "which are negative."
@@ -180,21 +168,25 @@ def _default_features(
     # Points placed by hand may well be in line or evenly spaced, and the canvas needs both axes.
     on_canvas = len(others) <= 2 and all(column.levels is None for column in others)
     features, notes = [], []
-    left_out: dict[Reason, list[str]] = {}
+    left_out: dict[Message, list[str]] = {}
     for column in others:
-        reason = None if column.name in categorical else reason_left_out(column)
+        reason = None if column.name in categorical else column_traits.reason_left_out(column)
         if reason and not (on_canvas and _is_coordinate(table, column, len(others))):
             left_out.setdefault(reason, []).append(column.name)
             continue
         features.append(column.name)
-        if reason and len(table) >= FEW_ROWS:
-            notes.append(Message(_KEPT[reason.kind], name=column.name))
-    notes += [reason.note(names) for reason, names in left_out.items()]
+        if reason and len(table) >= column_traits.FEW_ROWS:
+            text = "Kept “{name}” as a coordinate, although {why}."
+            notes.append(Message(text, name=column.name, why=reason))
+    for reason, names in left_out.items():
+        why = Message(reason.template, count=len(names), levels=reason.values["levels"])
+        text = "Left out {names:and}: {why}."
+        notes.append(Message(text, Kind.LEFT_OUT, Action.REVIEW_COLUMNS, names=names, why=why))
     return tuple(features), tuple(notes)
 
 
 def _is_coordinate(table: Table, column: Column, axes: int) -> bool:
-    is_empty = len(table) > 0 and few_values(column, 0) is not None
-    if is_empty or has_id_name(column):
+    is_empty = len(table) > 0 and column_traits.few_values(column, 0) is not None
+    if is_empty or column_traits.has_id_name(column):
         return False
-    return not table.has_header or axes == 1 or len(table) < FEW_ROWS
+    return not table.has_header or axes == 1 or len(table) < column_traits.FEW_ROWS

@@ -6,7 +6,7 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats, Mask
 from logreg_gui.core.data.table import Table
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, expect
 
 
 @dataclass(frozen=True)
@@ -18,9 +18,8 @@ class Holdout:
     table: Table | None = None
 
     def __post_init__(self) -> None:
-        if not 0 <= self.fraction < 1:
-            text = "The test fraction must be from 0 to below 1, not {fraction}."
-            raise InputError(text, fraction=self.fraction)
+        text = "The test fraction must be from 0 to below 1, not {fraction}."
+        expect(0 <= self.fraction < 1, text, fraction=self.fraction)
         if self.seed < 0:
             raise InputError("The seed must be 0 or more, not {seed}.", seed=self.seed)
 
@@ -46,6 +45,6 @@ def draw_sides(table: Table, y: Floats, usable: Mask, holdout: Holdout) -> Mask:
 
 
 def held_rows(table: Table, sides: Mask, holdout: Holdout) -> Mask:
-    """For each row of the table. One that was added after the draw has a lot of its own."""
+    """Which rows of the table are test rows. One added after the draw has a lot of its own."""
     lots = np.random.default_rng(holdout.seed).random(table.ids_used)[len(sides) :]
     return np.append(sides, lots < holdout.fraction)[table.ids]

@@ -9,7 +9,7 @@ from logreg_gui.core.arrays import Floats
 
 @dataclass(frozen=True)
 class Confusion:
-    """A rate is None where it would divide by no rows."""
+    """The four counts of right and wrong predictions. A rate is None if it has no rows."""
 
     true_positives: int
     false_positives: int
@@ -71,7 +71,7 @@ def confusion(z: Floats, y: Floats, cut: float = 0.0) -> Confusion:
 
 
 def roc(z: Floats, y: Floats) -> Roc | None:
-    """None unless both classes have rows. Tied scores make one sloping segment."""
+    """The ROC curve, or None if a class has no rows. Tied scores make one sloping line."""
     # A score that overflowed to NaN is never called positive, as in `confusion`.
     z = np.where(np.isnan(z), -np.inf, z)
     positives = np.sort(z[y > 0])

@@ -54,7 +54,7 @@ def score_table(model: Model, table: Table) -> Scores:
 
 
 def score_row(model: Model, texts: Mapping[str, str]) -> RowScore:
-    """`texts` holds what the user typed for each feature. Blank or absent is missing."""
+    """Scores the texts that the user typed for the features. A blank or absent one is a gap."""
     columns = []
     for feature in model.coding.features:
         text = texts.get(feature.name, "").strip()

@@ -8,8 +8,7 @@ import numpy as np
 
 from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.data.cells import spreadsheet_text
-from logreg_gui.core.data.table import number_text
+from logreg_gui.core.data.table import number_text, spreadsheet_text
 from logreg_gui.core.evaluation.result import Result
 from logreg_gui.core.messages import InputError, Message
 from logreg_gui.core.model.model import Model, log_losses
@@ -52,7 +51,7 @@ class NotAtOptimum(InputError):
 
 @dataclass(frozen=True)
 class Coefficient:
-    """Only the name and estimate are given for a weight that the data does not determine."""
+    """One weight's statistics. A weight that the data does not determine has only its estimate."""
 
     name: str
     estimate: float

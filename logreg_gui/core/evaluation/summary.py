@@ -57,7 +57,7 @@ class Summary:
 
     @cached_property
     def statistics(self) -> CoefficientTable | None:
-        """None away from the unpenalised optimum, like the two figures taken from it."""
+        """The coefficient table, or None away from the unpenalised optimum."""
         try:
             return coefficient_table(self.result)
         except NotAtOptimum:
@@ -106,7 +106,7 @@ class Summary:
 
 
 def _finite(value: object) -> object:
-    """JSON has no infinity, which a diverged run can reach."""
+    """The value with None for infinity, which JSON lacks and a diverged run can reach."""
     if isinstance(value, dict):
         return {key: _finite(item) for key, item in value.items()}
     return None if isinstance(value, float) and not math.isfinite(value) else value

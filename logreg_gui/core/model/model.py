@@ -1,4 +1,4 @@
-"""A fitted model. It owns its transform and takes inputs in the data's own units."""
+"""A fitted model, which takes inputs in the data's own units, and its change of terms."""
 
 import math
 from collections import defaultdict
@@ -59,7 +59,7 @@ def log_losses(z: Floats, y: Floats) -> Floats:
 
 
 def convert(model: Model, basis: Basis) -> Model:
-    """Inputs are matched by name. What `basis` has no term for is left out."""
+    """The same scores in the terms of `basis`, matching inputs by name. Other terms are lost."""
     old_centre, old_spread = _scaling(model.basis)
     new_centre, new_spread = _scaling(basis)
     position = {name: i for i, name in enumerate(basis.coding.input_names)}

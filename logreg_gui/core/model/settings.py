@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from logreg_gui.core.limits import MAX_DEGREE
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, expect
 
 STARTS = {"random": "Random", "zeros": "Zeros", "ones": "Ones"}
 SCHEDULES = {"decay": "Decaying", "constant": "Constant", "book": "Textbook"}
@@ -36,7 +36,7 @@ class ModelSettings:
 
 @dataclass(frozen=True)
 class SolverSettings:
-    """Everything that decides the path to them. `None` means automatic."""
+    """Everything that decides the path to the best weights. `None` means automatic."""
 
     solver: str = "gd"
     rate: float | None = None
@@ -65,9 +65,8 @@ class SolverSettings:
         _check_switch("shuffle", self.shuffle)
         _check_whole("seed", self.seed, 0, 2**32 - 1)
         _check_whole("batch size", self.batch_size, 1, MAX_STEPS)
-        if not (_is_number(self.momentum) and 0 <= self.momentum < 1):
-            text = "The momentum must be from 0 to below 1, not {momentum}."
-            raise InputError(text, momentum=self.momentum)
+        text = "The momentum must be from 0 to below 1, not {momentum}."
+        expect(_is_number(self.momentum) and 0 <= self.momentum < 1, text, momentum=self.momentum)
         if self.init is not None and self.init not in tuple(STARTS):
             text = "The start must be one of {starts:list}, not “{init}”."
             raise InputError(text, starts=STARTS, init=self.init)
@@ -143,9 +142,8 @@ SOLVER_OPTIONS = (RATE, SCHEDULE, BATCH_SIZE, MOMENTUM, SHUFFLE, SUMMED)
 
 
 def check_threshold(threshold: float) -> float:
-    if not (_is_number(threshold) and 0 < threshold < 1):
-        text = "The threshold must be between 0 and 1, not {threshold}."
-        raise InputError(text, threshold=threshold)
+    text = "The threshold must be between 0 and 1, not {threshold}."
+    expect(_is_number(threshold) and 0 < threshold < 1, text, threshold=threshold)
     return threshold
 
 

@@ -1,4 +1,4 @@
-"""The terms of a model: its inputs, or their powers and products."""
+"""The terms of a model, and how they are named wherever they leave the program."""
 
 import math
 from collections.abc import Callable
@@ -9,8 +9,8 @@ from itertools import combinations_with_replacement, groupby
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.data.cells import unique_names
 from logreg_gui.core.data.dataset import Coding
+from logreg_gui.core.data.table import unique_names
 
 Term = tuple[int, ...]
 """The positions of the inputs that are multiplied, ascending: (0, 0, 1) is x1²·x2."""
@@ -24,7 +24,7 @@ def count_terms(coding: Coding, degree: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Basis:
-    """Numbers get powers and products up to `degree`; level marks stay as they are."""
+    """A model's terms: its inputs, and the powers and products of numbers up to `degree`."""
 
     coding: Coding
     degree: int = 1

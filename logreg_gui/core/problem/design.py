@@ -15,7 +15,7 @@ _GAP = 1e9
 
 
 def shifted_design(basis: Basis, rows: Rows, centre: Floats, spread: Floats) -> Floats:
-    """With each term as (term − centre) / spread."""
+    """The design with each term as (term − centre) / spread."""
     return _load(basis, rows, centre, 1 / spread)[0]
 
 
@@ -70,7 +70,7 @@ def _not_finite(basis: Basis, rows: Rows, term: int) -> Message:
 
 
 def refuse_extreme_values(data: Dataset, deviation: Floats) -> None:
-    """`deviation` is each input's. Such values are nearly always a code for "missing"."""
+    """Refuses a value so far off that the rest of its input would round to one number."""
     if not kernels.largest(deviation) > _GAP / 1e4:
         return
     x = data.train.x

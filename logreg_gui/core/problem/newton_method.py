@@ -1,7 +1,7 @@
 """Newton's method on a standardised objective, with its own test of when to stop.
 
-Where Hessians are dear it takes shortcuts (see `HessianSampling`). The gradient, and so the answer,
-always comes from all the rows.
+Where Hessians are slow to compute it takes shortcuts (see `HessianSampling`). The gradient,
+and so the answer, always comes from all the rows.
 """
 
 import math
@@ -14,7 +14,6 @@ from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats, Mask
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.curvature import Curvature
-from logreg_gui.core.problem.lasso_step import lasso_move
 from logreg_gui.core.problem.line_search import backtrack, rounding
 from logreg_gui.core.problem.objective import Objective
 from logreg_gui.core.problem.separation import separable_rows
@@ -28,10 +27,11 @@ _ENDINGS = (None, Status.CONVERGED, Status.SEPARABLE, Status.STEP_LIMIT)
 _COST, _GAIN, _LENGTH, _EVERY, _ENDING, _VECTORS = range(6)
 _FAR_OFF = 0.02
 """While a step gains more than this share of the cost, a rough Hessian does as well as any."""
+_ROUNDS = 500
 
 
 class NewtonMethod:
-    """Its memory is a few numbers, then θ, the gradient, and the θ of the Hessian in use."""
+    """Newton's steps. Its memory is a few numbers, θ, the gradient and the Hessian's θ."""
 
     def __init__(self, objective: Objective) -> None:
         self.objective = objective
@@ -68,7 +68,7 @@ class NewtonMethod:
         return self._curvature(anchor, every)
 
     def step(self, memory: Floats) -> Floats:
-        """Returns the new θ."""
+        """Takes one step in the memory, and returns the new θ."""
         theta, gradient, anchor = self.vectors(memory)
         cost, last_gain, last_length, every, _ = memory[:_VECTORS].tolist()
         sampling = self.sampling
@@ -162,6 +162,11 @@ class NewtonMethod:
 
 
 class HessianSampling:
+    """Decides when Newton's method may do without a fresh Hessian of all the rows.
+
+    `every` is as in `Objective`. A `gain` is the fall in cost that a step predicts.
+    """
+
     def __init__(self, objective: Objective) -> None:
         rows, terms, whole = objective.rows, objective.terms, objective.every == 1
         self.sample_every = rows // max(1500, 40 * terms, min(rows // 16, 30_000))
@@ -187,3 +192,35 @@ class HessianSampling:
     def is_too_slow(self, gain: float, last_gain: float, cost: float) -> bool:
         """Whether the shortcut has stopped paying."""
         return gain > 0.05 * last_gain and not (self.wide and last_gain > _FAR_OFF * cost)
+
+
+def lasso_move(hessian: Floats, gradient: Floats, theta: Floats, l1: Floats) -> Floats:
+    """Coordinate descent finds which weights are zero, and an exact solve settles the others."""
+    target = theta.copy()
+    for _ in range(_ROUNDS):
+        progress.report()
+        slope = gradient + hessian @ (target - theta)
+        kernels.sweep_coordinates(hessian, slope, l1, target, 10)
+        while not _solve_active(hessian, slope, l1, target):
+            pass
+        zero = (target == 0) & (l1 > 0)
+        if (np.abs(slope[zero]) <= l1[zero] * (1 + 1e-9)).all():
+            break
+    return target - theta
+
+
+def _solve_active(hessian: Floats, slope: Floats, l1: Floats, target: Floats) -> bool:
+    """Move the non-zero weights to their best values. False if one reached zero on the way."""
+    active = np.flatnonzero((target != 0) | (l1 == 0))
+    now = target[active]
+    pull = slope[active] + l1[active] * np.sign(now)
+    move = -Curvature(hessian[np.ix_(active, active)]).solve(pull)
+    crossing = (l1[active] > 0) & (np.sign(now + move) != np.sign(now))
+    if crossing.any():
+        shares = -now[crossing] / move[crossing]
+        move *= shares.min()
+        first = np.flatnonzero(crossing)[shares.argmin()]
+        move[first] = -now[first]
+    target[active] += move
+    slope += hessian[:, active] @ move
+    return not crossing.any()

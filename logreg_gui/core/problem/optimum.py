@@ -1,4 +1,4 @@
-"""The best that any solver could do: the yardstick for endings, advice and the reference line."""
+"""The best that any solver could do. Endings, advice and the reference line compare with it."""
 
 from dataclasses import dataclass
 

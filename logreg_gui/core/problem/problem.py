@@ -67,7 +67,7 @@ class Problem:
 
     @property
     def nbytes(self) -> int:
-        """Of the designs that have been built so far."""
+        """The memory taken by the designs that have been built so far."""
         objectives = {self.standard, vars(self).get("objective", self.standard)}
         return sum(o.design.nbytes * (1 + ("by_row" in vars(o))) for o in objectives)
 

@@ -16,7 +16,7 @@ _MOST_CELLS_UNAIDED = 200_000
 
 
 def separable_rows(objective: Objective, theta: Floats) -> Mask:
-    """`theta` must be where the cost has stopped falling."""
+    """Finds the separable rows, from a `theta` at which the cost has stopped falling."""
     margins = objective.margins(theta)
     separable: Mask = margins > 0
     if separable.all():
@@ -35,7 +35,7 @@ def separable_rows(objective: Objective, theta: Floats) -> Mask:
 
 
 def separable_rows_unaided(objective: Objective) -> Mask:
-    """For when the cost never stopped falling. Too large a problem is left undecided."""
+    """Finds them without such a θ. A problem that is too large is left undecided."""
     if objective.design.size > _MOST_CELLS_UNAIDED:
         return np.zeros(objective.rows, dtype=bool)
     # The same question in orthonormal terms, which the programme solves far more surely.

@@ -1,7 +1,7 @@
 """A solver's state is one flat array: step, cost, the parameters θ, then the solver's memory.
 
 It holds everything that the next step depends on, so a recorded state is also a checkpoint.
-θ[0] is the intercept.
+θ[0] is the intercept. `Status` says how the last step ended the run.
 """
 
 from enum import StrEnum

@@ -28,11 +28,11 @@ class History:
         return next((run for run in self.runs if run.number == self.current), None)
 
     def snapshot(self) -> "History":
-        """As it is now, for another thread to read while training goes on."""
+        """A copy for another thread to read while training goes on."""
         return replace(self, runs=tuple(run.snapshot() for run in self.runs))
 
     def with_run(self, new: Run) -> "History":
-        """With `new` in place of the run that has its number."""
+        """The history with `new` in place of the run that has its number."""
         return replace(self, runs=tuple(new if r.number == new.number else r for r in self.runs))
 
     def without(self, old: Run) -> "History":
@@ -41,7 +41,7 @@ class History:
         return History(runs, current, self.overlaid - {old.number}, self.step)
 
     def trimmed(self) -> "History":
-        """Within the limits: the oldest runs go, hidden ones first, then the oldest segments."""
+        """The history within its limits. Old runs go, hidden ones first, and then old segments."""
         history = self
         while history.runs:
             spare = [run for run in history.runs if run.number != self.current]
@@ -57,7 +57,7 @@ class History:
 
     @property
     def nbytes(self) -> int:
-        """Of the records, and of the data and designs that nothing else still holds."""
+        """The memory of the records, and of the data and designs that nothing else holds."""
         segments = [segment for run in self.runs for segment in run.segments]
         present = (self.run or self.runs[-1]).segment.problem
         problems = {segment.problem for segment in segments} - {present}

@@ -25,7 +25,7 @@ class RowTerms:
 
 @dataclass(frozen=True, eq=False)
 class Inspection:
-    """The update that leads on from `frame`."""
+    """The step that follows `frame`, with its arithmetic."""
 
     frame: Frame
     explanation: StepExplanation

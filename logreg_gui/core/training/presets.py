@@ -53,7 +53,7 @@ def preset_for(model: ModelSettings, solver: SolverSettings) -> str | None:
 def resolve_options(
     options: Mapping[str, Any],
 ) -> tuple[ModelSettings, SolverSettings, tuple[Message, ...]]:
-    """Options that are not None override the preset's. The notes name those with no effect."""
+    """The settings, with given options overriding the preset, and notes on unused options."""
     given = {name: value for name, value in options.items() if value is not None}
     preset = given.pop("preset", None)
     for_model = {name: given.pop(name) for name in _MODEL_OPTIONS & given.keys()}

@@ -51,7 +51,7 @@ class Run:
         return replace(self, segments=(*self.segments[:-1], self.segment.snapshot()))
 
     def continued(self, segment: Segment) -> "Run":
-        """With a further segment, which replaces a last one that has no steps."""
+        """The run with a further segment, which replaces a last one that has no steps."""
         if self.segment.last_step == 0:
             return replace(self, segments=(*self.segments[:-1], segment), own_start=False)
         return replace(self, segments=(*self.segments, segment))

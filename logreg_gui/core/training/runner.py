@@ -1,4 +1,4 @@
-"""Stepping a solver to its ending: the one loop behind the window, the command line and the API."""
+"""Stepping a solver to its ending: the one loop behind the window, the command line and Python."""
 
 import copy
 import math
@@ -24,7 +24,7 @@ _NEVER = 2 * MAX_STEPS
 
 
 class Runner:
-    """Endings are checked at fixed steps, so a run is the same however it is sliced."""
+    """Steps a solver. Endings are checked at fixed steps, so pauses do not change a run."""
 
     def __init__(
         self, problem: Problem, settings: SolverSettings, theta: Floats | None = None
@@ -151,7 +151,7 @@ def starting_theta(problem: Problem, settings: SolverSettings) -> Floats:
 
 
 def ending_at(problem: Problem, theta: Floats) -> Status | None:
-    """Whether θ is as good as it gets, measured against where Newton's steps lead."""
+    """The ending that θ has reached, if any, measured against the problem's optimum."""
     optimum, objective = problem.optimum, problem.standard
     standard = problem.to_standard(theta)
     if optimum.separable is not None:

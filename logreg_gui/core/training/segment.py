@@ -1,4 +1,4 @@
-"""A batch of a run on one problem. Editing the data in mid-run starts the next segment."""
+"""The part of a run that is on one version of the data, and its recorded states."""
 
 import copy
 import math
@@ -13,10 +13,65 @@ from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.problem.state import STEP, THETA, Status
 from logreg_gui.core.solvers.base import Solver
 from logreg_gui.core.training.runner import Runner, stride_at
-from logreg_gui.core.training.trace import Trace, affordable_density
 
+_BYTES_FOR_A_TRACE = 24 << 20
 _MOST_DENSE = 1 << 15
 _WORK_FOR_COSTS = 200_000_000
+
+
+class Trace:
+    """A segment's records: each is a solver's state, followed by its test cost or NaN.
+
+    The newest record may be off the recording schedule; the next ones then replace it.
+    """
+
+    def __init__(self, records: Floats) -> None:
+        # Stored by column, because plots read whole columns every frame.
+        self._columns = np.array(records.T, order="C")
+        self._count = len(records)
+        self._shared = False
+
+    @property
+    def columns(self) -> Floats:
+        return self._columns[:, : self._count]
+
+    @property
+    def last_step(self) -> int:
+        return int(self._columns[STEP, self._count - 1])
+
+    @property
+    def nbytes(self) -> int:
+        return self._columns.nbytes
+
+    def snapshot(self) -> "Trace":
+        """The records so far. Nothing is copied until one of the two is extended."""
+        self._shared = True
+        return copy.copy(self)
+
+    def extend(self, records: Floats, replace_newest: bool) -> None:
+        first = self._count - replace_newest
+        count = first + len(records)
+        if self._shared or count > self._columns.shape[1]:
+            grown = np.empty((len(self._columns), count + count // 4))
+            grown[:, :first] = self._columns[:, :first]
+            self._columns, self._shared = grown, False
+        self._columns[:, first:count] = records.T
+        self._count = count
+
+    def at_or_before(self, step: int) -> Floats:
+        columns = self.columns
+        return columns[:, np.searchsorted(columns[STEP], step, side="right") - 1].copy()
+
+
+def affordable_density(steps: int, width: int, most: int) -> int:
+    """The largest `dense` (see `Runner.advance`) whose records of `steps` steps fit the budget."""
+    dense = 1 << max(most.bit_length() - 1, 1)
+    while dense > 2:
+        doublings = max(0, steps.bit_length() - dense.bit_length() + 1)
+        if (min(steps, dense) + doublings * dense // 2) * width * 8 <= _BYTES_FOR_A_TRACE:
+            break
+        dense //= 2
+    return dense
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +93,7 @@ class SegmentPlan:
 
 
 class Segment:
-    """Steps here count from the segment's own start. Once it is shown, only `add` changes it."""
+    """Steps on one problem, counted from its own start. Only the timeline adds to a kept one."""
 
     def __init__(
         self, problem: Problem, settings: SolverSettings, theta: Floats | None = None
@@ -86,7 +141,7 @@ class Segment:
 
     @property
     def solver(self) -> Solver:
-        """For its facts. To step, use `runner`."""
+        """The solver, to ask about its rate and traits. To take steps, use `runner`."""
         return self._origin.solver
 
     @property

@@ -4,9 +4,8 @@ import math
 import re
 from collections.abc import Callable, Iterable
 
-from logreg_gui.core.data.cells import parse_number
 from logreg_gui.core.data.dataset import Feature
-from logreg_gui.core.data.table import number_text
+from logreg_gui.core.data.table import number_text, parse_number
 from logreg_gui.core.messages import InputError, Message
 from logreg_gui.core.model.model import Model
 from logreg_gui.core.model.terms import Basis, centred, powers, standardisation
@@ -28,7 +27,7 @@ _LONGEST_FORMULA = 8192
 
 
 def equation_text(model: Model, digits: int | None = None, max_terms: int | None = None) -> str:
-    """`digits` counts significant digits. Only the whole equation defines its u(…) terms."""
+    """The equation, to `digits` significant digits. Only a whole one defines its u(…) terms."""
 
     def number(value: float) -> str:
         text = number_text(value if digits is None else float(f"{value:.{digits}g}"))
@@ -49,7 +48,7 @@ def equation_text(model: Model, digits: int | None = None, max_terms: int | None
 
 
 def latex(model: Model, digits: int = 6) -> str:
-    """For maths mode, with amsmath."""
+    """The equation for LaTeX's maths mode, with amsmath."""
 
     def number(value: float, digits: int = digits) -> str:
         mantissa, _, exponent = f"{value:.{digits}g}".partition("e")

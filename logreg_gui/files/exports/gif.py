@@ -26,7 +26,7 @@ def as_rgb(pixels: Pixels) -> Image.Image:
 def write_gif(
     file: BinaryIO, frames: Iterable[tuple[Pixels, float]], samples: Iterable[Pixels]
 ) -> None:
-    """Each frame comes with its seconds. One palette, from `samples`, keeps colours steady."""
+    """Writes frames, each with its seconds. One palette, from `samples`, keeps colours steady."""
     palette = _Palette(samples)
     before, elapsed = None, 0.0
     for pixels, seconds in frames:
@@ -60,7 +60,7 @@ def _changes(
 
 
 class _Palette:
-    """Pillow's own look-up drops the low bits, which turns white grey and bands the shading."""
+    """Maps pixels to 255 colours. Pillow's own look-up drops low bits and turns white grey."""
 
     def __init__(self, samples: Iterable[Pixels]) -> None:
         tallies = [np.unique(sample, return_counts=True) for sample in samples]

@@ -65,12 +65,7 @@ def model_from_json(value: object) -> Model:
     with checking():
         header = msgspec.convert(value if isinstance(value, dict) else {}, Header)
     expect(header.format == FORMAT, "This is not a model exported by logreg-gui.")
-    if header.is_newer_than(VERSION):
-        text = (
-            "The model has format version {version}, and this program reads up to version "
-            "{newest}. Update logreg-gui to open it."
-        )
-        raise InputError(text, version=header.version, newest=VERSION)
+    header.refuse_newer(VERSION)
     try:
         with checking():
             return _model(msgspec.convert(value, _SavedModel))

@@ -53,7 +53,7 @@ def _inputs(feature, value):
 
 
 def python_source(model: Model, remarks: Sequence[str] = ()) -> str:
-    """`remarks` are single lines, put in comments at the top."""
+    """The module's text. `remarks` are single lines, put in comments at the top."""
     features = model_to_json(model)["features"]
     terms = zip(model.weights.tolist(), model.basis.terms, model.basis.names, strict=True)
     lines = [

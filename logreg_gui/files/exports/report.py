@@ -2,16 +2,171 @@
 
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass
 from html import escape
 
+import numpy as np
+
 from logreg_gui.bundled import resource
+from logreg_gui.core import progress
+from logreg_gui.core.data.dataset import Rows
+from logreg_gui.core.evaluation.metrics import confusion, roc
+from logreg_gui.core.evaluation.statistics import HEADINGS, NotAtOptimum, coefficient_table
 from logreg_gui.core.messages import Message
+from logreg_gui.core.model.model import log_losses, named_weights
+from logreg_gui.core.model.settings import RATE
+from logreg_gui.core.model.terms import INTERCEPT, definitions
+from logreg_gui.core.problem.state import describe_ending
+from logreg_gui.core.training.history import difference
 from logreg_gui.core.training.run import Frame
-from logreg_gui.files.exports import report_tables as tables
 from logreg_gui.files.exports.formulas import equation_text
-from logreg_gui.files.exports.report_tables import ReportTable
 
 _TERMS_IN_THE_EQUATION = 12
+
+
+@dataclass(frozen=True)
+class ReportTable:
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    notes: Sequence[str] = ()
+
+
+def _state(frame: Frame) -> str:
+    if frame.status:
+        return describe_ending(frame.status, frame.step)
+    if frame.step < frame.run.last_step:
+        return f"Step {frame.step:,} of {frame.run.last_step:,}"
+    return f"Unfinished at step {frame.step:,}"
+
+
+def _classes(frame: Frame) -> ReportTable:
+    coding, parts = frame.data.coding, _parts(frame)
+    rows = [
+        [f"Class {label}: {coding.label} is {coding.class_name(label)}"]
+        + [f"{np.count_nonzero(part.y == label):,}" for part in parts.values()]
+        for label in (0, 1)
+    ]
+    total = ["All", *(f"{len(part):,}" for part in parts.values())]
+    return ReportTable(["rows", *parts], [*rows, total], frame.data.notes)
+
+
+def _inputs(frame: Frame) -> ReportTable:
+    coding, rows = frame.data.coding, []
+    for name, values in zip(coding.input_names, frame.data.train.x.T, strict=True):
+        progress.report()
+        unit = float(np.abs(values).max()) or 1.0  # squares of the raw values may overflow
+        scaled = values / unit
+        figures = scaled.mean() * unit, scaled.std() * unit, values.min(), values.max()
+        rows.append([name, *map(_number, figures)])
+    notes = ["Over the training rows."]
+    if any(feature.levels for feature in coding.features):
+        notes.append("A category's level counts as 1 or 0, so its mean is its share.")
+    return ReportTable(["input", "mean", "deviation", "least", "greatest"], rows, [" ".join(notes)])
+
+
+def _settings(frame: Frame) -> ReportTable:
+    model, solver = frame.problem.settings, frame.segment.settings
+    kind = frame.segment.solver
+    rows: dict[str, object] = {"Solver": kind.title}
+    if (rate := kind.rate) is not None:
+        rows["Rate"] = _number(rate) + ("" if solver.rate else " (automatic)")
+    rows |= {o.heading or o.title: getattr(solver, o.name) for o in kind.options if o is not RATE}
+    rows |= {
+        "Limit": Message("{steps:# step|# steps}", steps=frame.segment.limit),
+        "Start": (solver.init or kind.default_init) if frame.run.own_start else "given weights",
+        "Seed": solver.seed,
+        "Degree": model.degree,
+        "L2 penalty": model.l2 or "none",
+        "L1 penalty": model.l1 or "none",
+        "Scaling": model.scale,
+        "Threshold": frame.threshold,
+    }
+    notes = ["The data changed during this run. This page describes the data at the step shown."]
+    texts = [[name, _setting(value)] for name, value in rows.items()]
+    return ReportTable((), texts, notes if len(frame.run.segments) > 1 else ())
+
+
+def _runs(frames: Sequence[Frame]) -> ReportTable:
+    rows = []
+    for frame in frames:
+        progress.report()
+        train, reason = frame.data.train, difference(frame.segment, frames[0].segment)
+        accuracy = confusion(frame.model.scores(train.x), train.y, frame.model.cut).accuracy
+        name = frame.run.name + (f" ({reason}: not comparable)" if reason else "")
+        rows.append([f"{name} · {_state(frame)}", _number(frame.cost), _percent(accuracy)])
+    notes = ["The settings, coefficients and metrics on this page are those of the first run."]
+    return ReportTable(["run", "cost", "training accuracy"], rows, notes)
+
+
+def _coefficients(frame: Frame) -> ReportTable:
+    model = frame.model
+    notes = [*definitions(model.basis).values()]
+    if references := [f"{f.name}={f.levels[0]}" for f in model.coding.features if f.levels]:
+        notes.append(f"Reference levels: {', '.join(references)}.")
+    try:
+        table = coefficient_table(frame.result)
+    except NotAtOptimum as reason:
+        weights = {INTERCEPT: model.intercept} | named_weights(model)
+        rows = [[name, f"{weight:.9g}"] for name, weight in weights.items()]
+        return ReportTable(HEADINGS[:2], rows, [*notes, str(reason)])
+    rows = [
+        [c.name, f"{c.estimate:.9g}", *(_number(value, 4) for value in astuple(c)[2:])]
+        for c in table.coefficients
+    ]
+    fit = f"Deviance {table.deviance:,.2f} (null {table.null_deviance:,.2f}); AIC {table.aic:,.2f}."
+    return ReportTable(HEADINGS, rows, [*notes, fit, *table.notes])
+
+
+def _metrics(frame: Frame) -> tuple[ReportTable, ReportTable]:
+    """The rates, and the counts behind them."""
+    parts, rates, counts = _parts(frame), [], []
+    for name, part in parts.items():
+        progress.report()
+        z = frame.model.scores(part.x)
+        table, curve = confusion(z, part.y, frame.model.cut), roc(z, part.y)
+        with np.errstate(over="ignore", invalid="ignore"):
+            loss = float(log_losses(z, part.y).mean())
+        rates.append(
+            {
+                "Accuracy": _percent(table.accuracy),
+                "Always naming the larger class": _percent(table.baseline),
+                "Precision": _percent(table.precision),
+                "Recall": _percent(table.recall),
+                "F1": _number(table.f1, 4),
+                "Area under the ROC curve": _number(curve.auc if curve else None, 4),
+                "Mean log-loss": _number(loss, 4),
+            }
+        )
+        counts += [
+            [f"Class 0, {name}", f"{table.true_negatives:,}", f"{table.false_positives:,}"],
+            [f"Class 1, {name}", f"{table.false_negatives:,}", f"{table.true_positives:,}"],
+        ]
+    notes = [f"A row is called class 1 from a probability of {frame.threshold:g}."]
+    if len(parts) == 1:
+        notes.append("There are no test rows, so these figures flatter the model.")
+    return (
+        ReportTable(
+            ["measure", *parts], [[key, *(rate[key] for rate in rates)] for key in rates[0]]
+        ),
+        ReportTable(["actual", "called 0", "called 1"], counts, notes),
+    )
+
+
+def _parts(frame: Frame) -> dict[str, Rows]:
+    data = frame.data
+    return {"training": data.train} | ({"test": data.test} if data.test else {})
+
+
+def _setting(value: object) -> str:
+    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+
+
+def _number(value: float | None, digits: int = 6) -> str:
+    return "–" if value is None else f"{value + 0.0:.{digits}g}"
+
+
+def _percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.1%}"
 
 
 def report_html(title: str, frames: Sequence[Frame], figures: Sequence[tuple[str, bytes]]) -> str:
@@ -22,23 +177,23 @@ def report_html(title: str, frames: Sequence[Frame], figures: Sequence[tuple[str
     facts = Message(
         "{name} · {state} · {rows:# row|# rows}",
         name=frame.run.name,
-        state=tables.state(frame),
+        state=_state(frame),
         rows=len(frame.data.train),
     )
     parts = [
         _tag("h1", heading),
         f'<p class="lead">{escape(facts)}</p>',
         f'<p class="equation">{escape(equation)}</p>',
-        _section("Metrics", *tables.metrics(frame)),
+        _section("Metrics", *_metrics(frame)),
         '<div class="pair">',
-        _section("Data", tables.classes(frame), tables.inputs(frame)),
-        _section("Settings", tables.settings(frame)),
+        _section("Data", _classes(frame), _inputs(frame)),
+        _section("Settings", _settings(frame)),
         "</div>",
-        _section("Runs", tables.runs(frames)) if len(frames) > 1 else "",
+        _section("Runs", _runs(frames)) if len(frames) > 1 else "",
         f'<section>{_tag("h2", "Plots")}<div class="pair">',
         *(_figure(name, svg) for name, svg in figures),
         "</div></section>",
-        _section("Coefficients", tables.coefficients(frame)),
+        _section("Coefficients", _coefficients(frame)),
         _tag("footer", "Made with logreg-gui"),
     ]
     return "\n".join(

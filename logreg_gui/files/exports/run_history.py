@@ -6,8 +6,7 @@ import numpy as np
 
 from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.data.cells import unique_names
-from logreg_gui.core.data.table import Column
+from logreg_gui.core.data.table import Column, unique_names
 from logreg_gui.core.model.terms import INTERCEPT, standardisation, term_names
 from logreg_gui.core.problem.state import COST, STEP, THETA
 from logreg_gui.core.training.run import Run
@@ -18,7 +17,7 @@ _OWN, _WEIGHT, _SCALE = range(3)
 
 
 def export_history(run: Run, path: str | Path) -> int:
-    """Returns the number of rows. The run must not change meanwhile: see `Run.snapshot`."""
+    """Writes a run that does not change meanwhile (see `Run.snapshot`). Returns the row count."""
     refuse_workbook(path)
     segments = [
         _columns(segment, start) for segment, start in zip(run.segments, run.starts, strict=True)

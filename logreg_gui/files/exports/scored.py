@@ -5,8 +5,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from logreg_gui.core.data.cells import places, unique_names
-from logreg_gui.core.data.table import Column
+from logreg_gui.core.data.table import Column, places, unique_names
 from logreg_gui.core.evaluation.scoring import Scores, score_table
 from logreg_gui.core.messages import InputError, Kind, Message, joined
 from logreg_gui.core.model.model import Model

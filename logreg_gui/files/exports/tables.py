@@ -10,8 +10,7 @@ from typing import BinaryIO
 import numpy as np
 
 from logreg_gui.core import progress
-from logreg_gui.core.data.cells import parse_number, spreadsheet_text
-from logreg_gui.core.data.table import Column, Table, number_text
+from logreg_gui.core.data.table import Column, Table, number_text, parse_number, spreadsheet_text
 from logreg_gui.core.messages import InputError
 from logreg_gui.files.atomic import atomic_write
 
@@ -59,7 +58,7 @@ def refuse_workbook(path: str | Path) -> None:
 
 
 def _mark_encoding(file: BinaryIO, header: Sequence[str]) -> None:
-    """Excel takes a CSV file for UTF-8 only with this mark; scripts prefer to go without."""
+    """Writes the mark that Excel needs to read UTF-8, unless the header is plain ASCII."""
     if not all(name.isascii() for name in header):
         file.write(codecs.BOM_UTF8)
 
@@ -101,7 +100,7 @@ def _csv_field(cell: Cell) -> str:
 
 
 def _exact_field(text: str) -> str:
-    """Quotes keep a word from reading back as a comment or as two cells."""
+    """Quotes a word, so that it does not read back as a comment or as two cells."""
     return _quoted(text) if math.isnan(parse_number(text)) else text
 
 

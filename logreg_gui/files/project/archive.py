@@ -24,6 +24,7 @@ from logreg_gui.core.training.history import History
 from logreg_gui.core.view import View
 from logreg_gui.files.atomic import atomic_write
 from logreg_gui.files.checked_json import Header, checking
+from logreg_gui.files.project import schema
 from logreg_gui.files.project.data import (
     pack_data,
     pack_table,
@@ -33,16 +34,6 @@ from logreg_gui.files.project.data import (
 )
 from logreg_gui.files.project.packed_arrays import Packer, read_entry
 from logreg_gui.files.project.runs import pack_run, unpack_run
-from logreg_gui.files.project.schema import (
-    FORMAT,
-    MANIFEST,
-    VERSION,
-    Manifest,
-    check_sizes,
-    largest_manifest,
-    pack_notes,
-    unpack_notes,
-)
 
 _FILE_LIMIT = Message("The limit for a file is {limit} GB.", limit=MAX_FILE_BYTES >> 30)
 # What zipfile, zlib and msgspec raise on bytes that they cannot follow.
@@ -61,19 +52,22 @@ class Project:
 
 
 def save_project(path: str | Path, project: Project) -> None:
-    """The runs must not change meanwhile: see `History.snapshot`."""
+    """Writes a project whose runs do not change meanwhile: see `History.snapshot`."""
     with atomic_write(path) as file:
         with ZipFile(file, "w") as archive:
             manifest = _write(Packer(archive), project)
             # A file's name, and so the title, may hold bytes that are not text.
             text = json.dumps(msgspec.to_builtins(manifest), ensure_ascii=False)
             content = text.encode(errors="replace")
-            archive.writestr(MANIFEST, content, ZIP_DEFLATED)
+            archive.writestr(schema.MANIFEST, content, ZIP_DEFLATED)
             archive.comment = _summary(project).encode(errors="replace")
         # A file that could not be opened must not replace one that can.
         _decode(content)
         size = file.tell()
-        expect(len(content) <= largest_manifest(size), "The table has too much text for a project.")
+        expect(
+            len(content) <= schema.largest_manifest(size),
+            "The table has too much text for a project.",
+        )
         expect(size <= MAX_FILE_BYTES, joined(Message("The project is too large."), _FILE_LIMIT))
 
 
@@ -89,21 +83,16 @@ def load_project(path: str | Path) -> Project:
             raise InputError(joined(Message("“{name}” is too large.", name=path.name), _FILE_LIMIT))
         with _faults_as(Message("“{name}” is damaged or is not a project.", name=path.name)):
             archive = ZipFile(file)
-            content = read_entry(archive, MANIFEST, largest_manifest(size))
+            content = read_entry(archive, schema.MANIFEST, schema.largest_manifest(size))
             header = msgspec.json.decode(content, type=Header)
-            expect(header.format == FORMAT, "It was not saved by logreg-gui.")
-        if header.is_newer_than(VERSION):
-            text = (
-                "“{name}” has format version {version}, and this program reads up to "
-                "version {newest}. Update logreg-gui to open it."
-            )
-            raise InputError(text, name=path.name, version=header.version, newest=VERSION)
+            expect(header.format == schema.FORMAT, "It was not saved by logreg-gui.")
+        header.refuse_newer(schema.VERSION)
         with _faults_as(Message("“{name}” is damaged.", name=path.name)):
             return _read(archive, _decode(content))
 
 
 def describe_project(path: str | Path) -> str:
-    """One line, without reading the contents."""
+    """One line about a project, without reading its contents."""
     try:
         with ZipFile(path) as archive:
             return archive.comment.decode(errors="replace")
@@ -119,10 +108,10 @@ def _summary(project: Project) -> str:
     return f"{project.title[:100] or 'Untitled'}: {rows}, {runs}"
 
 
-def _decode(content: bytes) -> Manifest:
+def _decode(content: bytes) -> schema.Manifest:
     with checking():
-        manifest = msgspec.json.decode(content, type=Manifest)
-    check_sizes(manifest)
+        manifest = msgspec.json.decode(content, type=schema.Manifest)
+    schema.check_sizes(manifest)
     return manifest
 
 
@@ -137,16 +126,16 @@ def _faults_as(verdict: Message) -> Iterator[None]:
         raise InputError(joined(verdict, cause)) from error
 
 
-def _write(packer: Packer, project: Project) -> Manifest:
+def _write(packer: Packer, project: Project) -> schema.Manifest:
     document, holdout, history = project.document, project.document.holdout, project.history
     # Newest first, so that each version follows the one that is most like it.
     used = [segment.problem.data for run in history.runs for segment in run.segments][::-1]
     versions = list(dict.fromkeys(filter(None, [project.data, *used])))
-    return Manifest(
-        FORMAT,
-        VERSION,
+    return schema.Manifest(
+        schema.FORMAT,
+        schema.VERSION,
         project.title,
-        pack_notes(project.notes),
+        schema.pack_notes(project.notes),
         table=pack_table(packer, document.revision.table()),
         columns=document.columns,
         test_fraction=holdout.fraction,
@@ -166,7 +155,7 @@ def _write(packer: Packer, project: Project) -> Manifest:
     )
 
 
-def _read(archive: ZipFile, saved: Manifest) -> Project:
+def _read(archive: ZipFile, saved: schema.Manifest) -> Project:
     view = _usable(saved.view)
     document = _read_document(archive, saved)
     table, test_table = document.revision.table(), document.holdout.table
@@ -188,17 +177,10 @@ def _read(archive: ZipFile, saved: Manifest) -> Project:
     expect(saved.current in (None, *range(len(runs))), "The current run is not in the file.")
     current = None if saved.current is None else runs[saved.current].number
     history = History(runs, current, frozenset(r.number for r in saved.runs if r.shown), saved.step)
-    return Project(
-        document,
-        present,
-        view,
-        history,
-        saved.title,
-        unpack_notes(saved.notes),
-    )
+    return Project(document, present, view, history, saved.title, schema.unpack_notes(saved.notes))
 
 
-def _read_document(archive: ZipFile, saved: Manifest) -> Document:
+def _read_document(archive: ZipFile, saved: schema.Manifest) -> Document:
     check_supported(ModelSettings(), saved.solver)
     expect(not saved.solver.only_rows, "The settings name single rows.")
     table, columns = unpack_table(archive, saved.table), saved.columns

@@ -9,27 +9,22 @@ from logreg_gui.core.data.dataset import Coding, Dataset, Rows
 from logreg_gui.core.data.encoding import encode, read_cells
 from logreg_gui.core.data.table import Column, Table
 from logreg_gui.core.messages import expect
+from logreg_gui.files.project import schema
 from logreg_gui.files.project.packed_arrays import Packed, Packer, unpack
-from logreg_gui.files.project.schema import (
-    SavedColumn,
-    SavedData,
-    SavedRows,
-    SavedTable,
-    pack_notes,
-    unpack_notes,
-)
 
 _LAST_LINE = 2**53
 
 
-def pack_table(packer: Packer, table: Table) -> SavedTable:
-    columns = tuple(SavedColumn(c.name, packer.pack(c.values), c.levels) for c in table.columns)
-    return SavedTable(
+def pack_table(packer: Packer, table: Table) -> schema.SavedTable:
+    columns = tuple(
+        schema.SavedColumn(c.name, packer.pack(c.values), c.levels) for c in table.columns
+    )
+    return schema.SavedTable(
         columns, packer.pack(table.lines), table.has_header, packer.pack(table.deleted)
     )
 
 
-def unpack_table(archive: ZipFile, saved: SavedTable) -> Table:
+def unpack_table(archive: ZipFile, saved: schema.SavedTable) -> Table:
     rows, columns = saved.lines.length, []
     for column in saved.columns:
         values = unpack(archive, column.values, 1, rows)[0]
@@ -48,40 +43,42 @@ def unpack_table(archive: ZipFile, saved: SavedTable) -> Table:
 
 def pack_data(
     packer: Packer, versions: list[Dataset], present: Dataset | None
-) -> tuple[SavedData, ...]:
-    """`present`, if there is one, is the first version."""
+) -> tuple[schema.SavedData, ...]:
+    """Packs the versions of the data. `present`, if there is one, is the first."""
 
-    def pack_rows(rows: Rows, known: Floats | None) -> SavedRows:
+    def pack_rows(rows: Rows, known: Floats | None) -> schema.SavedRows:
         source, y = packer.pack(rows.source), packer.pack(rows.y)
         if known is None:
-            return SavedRows(source, y, None, None)
+            return schema.SavedRows(source, y, None, None)
         shared = _positions(rows.x, known)
-        return SavedRows(source, y, packer.pack(shared), packer.pack(rows.x[shared < 0].T))
+        return schema.SavedRows(source, y, packer.pack(shared), packer.pack(rows.x[shared < 0].T))
 
     saved = []
     for position, data in enumerate(versions):
         known = None if data is present else _known_rows(versions[:position], data.coding)
         test = None if data.test is None else pack_rows(data.test, known)
         saved.append(
-            SavedData(data.coding, pack_rows(data.train, known), test, pack_notes(data.notes))
+            schema.SavedData(
+                data.coding, pack_rows(data.train, known), test, schema.pack_notes(data.notes)
+            )
         )
     return tuple(saved)
 
 
 def unpack_data(
-    archive: ZipFile, saved: SavedData, before: list[Dataset], tables: tuple[Table, Table]
+    archive: ZipFile, saved: schema.SavedData, before: list[Dataset], tables: tuple[Table, Table]
 ) -> Dataset:
-    """`tables` are those of the training rows and of the test rows."""
+    """Unpacks one version. `tables` are those of the training rows and of the test rows."""
     coding = saved.coding
     coding.check()
     known = _known_rows(before, coding)
     train = _unpack_rows(archive, saved.train, coding, known, tables[0])
     test = saved.test and _unpack_rows(archive, saved.test, coding, known, tables[1])
-    return Dataset(coding, train, test or None, unpack_notes(saved.notes))
+    return Dataset(coding, train, test or None, schema.unpack_notes(saved.notes))
 
 
 def _unpack_rows(
-    archive: ZipFile, saved: SavedRows, coding: Coding, known: Floats, table: Table
+    archive: ZipFile, saved: schema.SavedRows, coding: Coding, known: Floats, table: Table
 ) -> Rows:
     count = saved.source.length
     last = len(table) - 1 if saved.x is None else _LAST_LINE

@@ -97,7 +97,7 @@ def read_entry(archive: ZipFile, entry: str, most: int) -> bytes:
 
 
 def _whole_numbers(values: Floats) -> tuple[int | None, Ints]:
-    """Numbers that were typed have few decimals. Any others are taken by their bits."""
+    """The values as integers: by their decimals if they have few, and otherwise by their bits."""
     sample = values.ravel()[:: values.size // _SAMPLE + 1]
     for decimals in range(_MOST_DECIMALS + 1):
         if _as_decimal(sample, decimals) is not None:
@@ -120,7 +120,7 @@ def _decimal(codes: Ints, decimals: int) -> Floats:
 
 
 def _differenced(codes: Ints, times: int) -> Ints:
-    """Along a smooth curve, these are far smaller than the values. Overflow wraps, and undoes."""
+    """The differences, which are small along a smooth curve. Overflow wraps, and can be undone."""
     for _ in range(times):
         codes = np.diff(codes, axis=1, prepend=0)
     return codes

@@ -12,8 +12,7 @@ from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.problem.state import COST, STEP, THETA
 from logreg_gui.core.solvers.catalogue import SOLVERS, check_supported
 from logreg_gui.core.training.run import Run
-from logreg_gui.core.training.segment import Segment
-from logreg_gui.core.training.trace import Trace
+from logreg_gui.core.training.segment import Segment, Trace
 from logreg_gui.files.project.data import unpack_whole
 from logreg_gui.files.project.packed_arrays import Packer, unpack
 from logreg_gui.files.project.schema import SavedRun, SavedSegment

@@ -133,7 +133,7 @@ def largest_manifest(file_bytes: int) -> int:
 
 
 def check_sizes(manifest: Manifest) -> None:
-    """From the description alone, so that a small file cannot ask for all the memory."""
+    """Refuses sizes past the limits, so that a small file cannot ask for all the memory."""
     for table in filter(None, (manifest.table, manifest.test_table)):
         check_size(table.lines.length, 0)
         _within(table.deleted.length if table.deleted else 0, MAX_CELLS, "deleted rows")
@@ -144,7 +144,7 @@ def check_sizes(manifest: Manifest) -> None:
             check_size(rows.source.length, len(data.coding.input_names))
         inputs += data.rows * (len(data.coding.input_names) + 2)
     segments = [segment for run in manifest.runs for segment in run.segments]
-    _within(len(segments), _MOST_SEGMENTS, "legs of runs")
+    _within(len(segments), _MOST_SEGMENTS, "segments of runs")
     designs = 0
     for position, model in {(segment.data, segment.model) for segment in segments}:
         expect(0 <= position < len(manifest.data), "A run is on data that is not in the file.")

@@ -1,7 +1,9 @@
-"""What the text of one cell means: a number, a missing value or a word."""
+"""What the text of cells means: a number with its decimal mark, a missing value or a word."""
 
 import math
 import re
+from collections import Counter
+from collections.abc import Iterable
 
 _SPREADSHEET_ERRORS = (
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"),
@@ -43,7 +45,7 @@ def plain_number(text: str, decimal: str) -> float | None:
 
 
 def number(text: str, decimal: str) -> float | None:
-    """Also with thousands marks, a typographic minus or full-width characters."""
+    """A number, which may have thousands marks, a typographic minus or full-width characters."""
     if text[:1].isalpha():
         return None
     if not text.isascii():
@@ -92,3 +94,21 @@ def quoted(text: str) -> str:
     """A cell or a line as a message shows it."""
     text = " ".join(text.split())
     return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
+
+
+def guess_decimal(columns: Iterable[Iterable[str]]) -> str | None:
+    """The mark that most cells need, or None if every cell can be read with either."""
+    votes: Counter[str] = Counter()
+    for column in columns:
+        cells = [readings(text) for text in column if not is_gap(text)]
+        # What looks like a number in a column of addresses or codes says nothing.
+        if 2 * cells.count((None, None)) <= len(cells):
+            votes["."] += sum(point is not None and comma is None for point, comma in cells)
+            votes[","] += sum(comma is not None and point is None for point, comma in cells)
+    return max(".,", key=votes.__getitem__) if votes.total() else None
+
+
+def is_ambiguous(text: str) -> bool:
+    """Like 1,234: a number with either mark, but not the same one."""
+    point, comma = readings(text)
+    return point is not None and comma is not None and point != comma

@@ -23,7 +23,7 @@ _MOST_COMPARED_LEVELS = 50
 
 
 class ColumnBuilder:
-    """Numbers are stored at once. Any other cell waits, as a word, for `finish`."""
+    """Collects a column. Numbers are stored at once, and other cells wait for `finish`."""
 
     def __init__(self, name: str, decimal: str, decimal_is_known: bool, as_text: bool) -> None:
         self.name = name

@@ -10,7 +10,7 @@ WHITESPACE = " "
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """None means guess."""
+    """How to read a file. Each option that is None is guessed."""
 
     encoding: str | None = None
     separator: str | None = None

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from logreg_gui.core import limits
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, expect
 from logreg_gui.files.reading.decoding import decoded, encoding_notes, guess_encoding
 from logreg_gui.files.reading.formats import is_workbook, refuse_other_binary_formats
 from logreg_gui.files.reading.options import Reading, ReadOptions, ReadRequest
@@ -31,7 +31,7 @@ def read_table(
     max_rows: int | None = None,
     as_text: bool = False,
 ) -> Reading:
-    """`max_rows` stops early, for a preview. `as_text` keeps each cell's text as a level."""
+    """Reads a file. `max_rows` stops early, and `as_text` keeps each cell's text as a level."""
     request = ReadRequest(options, max_rows, as_text)
     with _opened(path) as file:
         if workbook := _workbook(file):
@@ -50,22 +50,21 @@ def read_text(
     text: str, options: ReadOptions = _GUESS_ALL, *, max_rows: int | None = None
 ) -> Reading:
     """Reads what was copied from a spreadsheet or an editor."""
-    if not text.strip():
-        raise InputError("The text is empty.")
+    expect(text.strip(), "The text is empty.")
     stream = io.StringIO(text.removeprefix("\ufeff"), newline=None)
     request = ReadRequest(replace(options, encoding=None), max_rows)
     return _read(lambda asked: read_text_table(stream, len(text), asked), request)
 
 
 def sheet_names(path: str | PathLike[str]) -> tuple[str, ...]:
-    """Empty for a text file."""
+    """The sheets of a workbook; none for a text file."""
     with _opened(path) as file:
         workbook = _workbook(file)
         return workbook.names if workbook else ()
 
 
 def first_lines(path: str | PathLike[str], options: ReadOptions, count: int) -> list[str]:
-    """From line 1, whatever is skipped. A sheet's cells are joined with tabs."""
+    """The file's first lines, skipped ones too. A sheet's cells are joined with tabs."""
     with _opened(path) as file:
         if workbook := _workbook(file):
             return workbook.first_lines(options.sheet, count)
@@ -106,7 +105,7 @@ def _opened(path: str | PathLike[str]) -> Iterator[BinaryIO]:
 
 
 def _workbook(file: BinaryIO) -> "Workbook | None":
-    """By content, since extensions are often wrong. None for a file that may be text."""
+    """The workbook, told by its content since extensions are often wrong; None for text."""
     start = file.read(32)
     refuse_other_binary_formats(start)
     if not is_workbook(start):

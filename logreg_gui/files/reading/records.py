@@ -95,7 +95,7 @@ def _split_quoted(lines: Iterator[str], separator: str, line: int) -> tuple[list
             csv.reader(chain([first], source), delimiter=separator, skipinitialspace=padded)
         )
         if len(taken) > 1:
-            # A stray quote would otherwise swallow the rows up to the next one.
+            # An unmatched quote would otherwise swallow the rows up to the next one.
             next(csv.reader(taken, delimiter=separator, skipinitialspace=padded, strict=True))
     except csv.Error:
         wording = 'Line {line}: a quote (") is opened and not properly closed.'

@@ -10,11 +10,18 @@ import numpy as np
 from logreg_gui.core import limits
 from logreg_gui.core.arrays import Ints
 from logreg_gui.core.data.table import Table
-from logreg_gui.core.messages import InputError, Kind, Message, Unreadable
+from logreg_gui.core.messages import InputError, Kind, Message, Unreadable, expect
 from logreg_gui.core.progress import report
-from logreg_gui.files.reading.cells import could_be_number, is_gap, number, quoted, split_unit
+from logreg_gui.files.reading.cells import (
+    could_be_number,
+    guess_decimal,
+    is_ambiguous,
+    is_gap,
+    number,
+    quoted,
+    split_unit,
+)
 from logreg_gui.files.reading.column_builder import ColumnBuilder
-from logreg_gui.files.reading.decimal_mark import guess_decimal, is_ambiguous
 from logreg_gui.files.reading.layout import NO_ROWS, Layout
 from logreg_gui.files.reading.options import Reading, ReadRequest
 from logreg_gui.files.reading.records import Record, ragged_row
@@ -85,8 +92,7 @@ class TableBuilder:
             column.add_cells(cells)
 
     def finish(self) -> Reading:
-        if not self._rows:
-            raise InputError(NO_ROWS)
+        expect(self._rows, NO_ROWS)
         lines = np.concatenate(self._lines)
         notes = list(self.layout.notes)
         if self._ends_with_total():

@@ -8,7 +8,7 @@ from typing import TextIO
 from logreg_gui.core import limits
 from logreg_gui.core.messages import InputError, Unreadable
 from logreg_gui.core.progress import report
-from logreg_gui.files.reading.decimal_mark import guess_decimal
+from logreg_gui.files.reading.cells import guess_decimal
 from logreg_gui.files.reading.formats import refuse_other_text_formats
 from logreg_gui.files.reading.layout import Layout, find_layout
 from logreg_gui.files.reading.options import Reading, ReadRequest

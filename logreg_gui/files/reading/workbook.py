@@ -12,7 +12,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 from logreg_gui.core.data.table import number_text
 from logreg_gui.core.messages import InputError, Kind, Message
 from logreg_gui.core.progress import report
-from logreg_gui.files.reading.decimal_mark import guess_decimal
+from logreg_gui.files.reading.cells import guess_decimal
 from logreg_gui.files.reading.layout import find_layout
 from logreg_gui.files.reading.options import Reading, ReadRequest
 from logreg_gui.files.reading.records import Record, has_content, is_comment, take_head

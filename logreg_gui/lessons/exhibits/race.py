@@ -34,7 +34,7 @@ def _rows_read(frame: Frame) -> int:
 
 
 class _BareCostPlot(CostPlot):
-    """The table under it is its legend."""
+    """A cost plot with no legend, because the table under it serves as one."""
 
     def legend_entries(self) -> list[tuple[Stroke | Marker, str]]:
         return []

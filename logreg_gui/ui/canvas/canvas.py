@@ -5,7 +5,6 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 
 from logreg_gui.app.session import Session
-from logreg_gui.core.arrays import Floats
 from logreg_gui.core.model.model import sigmoid
 from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas import point_painter
@@ -61,11 +60,6 @@ class Canvas(Plot):
         self.tool = name
         self.viewport().setCursor(TOOLS[name].cursor)
         self._redraw_top()
-
-    def boundary_lines(self) -> list[Floats]:
-        """The current run's boundary as it is drawn, in data units."""
-        frames = self.content.frames
-        return self.models.boundary(frames[0].model, self.extent) if frames else []
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         mapping = self.mapping

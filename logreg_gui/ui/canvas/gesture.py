@@ -55,7 +55,7 @@ class Press:
 
 
 class Gesture:
-    """Does nothing; the tools' gestures override what they need."""
+    """The base of gestures. It does nothing, and each tool overrides what it needs."""
 
     def __init__(self, press: Press) -> None:
         self.press = press

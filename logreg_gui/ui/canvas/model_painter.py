@@ -59,7 +59,7 @@ class ModelPainter:
         sketch.image(_shades(sketch.theme, strength).take(shades), sketch.extent)
 
     def outline(self, sketch: Sketch) -> list[tuple[Stroke, str]]:
-        """Returns the entries for a legend."""
+        """Draws the boundaries or curves, and returns their entries for a legend."""
         frames, session, theme = self._scene.frames, self._session, sketch.theme
         interpolator, self._used = self._scene.interpolator, set()
         entries = []

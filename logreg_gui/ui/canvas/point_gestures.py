@@ -7,7 +7,7 @@ from logreg_gui.app import table_edits
 from logreg_gui.app.view_state import NO_ROWS
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.document import Document
-from logreg_gui.geometry.density import inside
+from logreg_gui.geometry.cloud import inside
 from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas.gesture import Gesture, Press, nearest, swept
 from logreg_gui.ui.plots.sketch import Sketch, Stroke

@@ -5,8 +5,7 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtGui import QColor
 
-from logreg_gui.geometry.cloud import CROWDED, Points
-from logreg_gui.geometry.density import Density
+from logreg_gui.geometry.cloud import CROWDED, Density, Points
 from logreg_gui.geometry.projection import ProjectionKind, class_title
 from logreg_gui.ui.canvas.scene import Scene
 from logreg_gui.ui.markers import Marker, Shape
@@ -46,7 +45,7 @@ def draw_points(sketch: Sketch, scene: Scene) -> None:
 
 
 def rings_help(scene: Scene) -> bool:
-    """In a slice they contradict the line, and in a crowded band they only bury the points."""
+    """Whether to ring mistakes. Rings contradict a slice's line, and bury a crowded band."""
     crowded_band = scene.kind is not ProjectionKind.PLANE and len(scene.visible.points) > CROWDED
     return not (scene.is_slice or crowded_band)
 

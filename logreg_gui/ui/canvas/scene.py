@@ -12,6 +12,7 @@ from logreg_gui.core.data.dataset import Dataset, Rows
 from logreg_gui.core.training.run import Frame
 from logreg_gui.core.view import Extent
 from logreg_gui.geometry.cloud import (
+    MOST_POINTS,
     PROBABILITY_RANGE,
     PointCloud,
     Points,
@@ -19,7 +20,6 @@ from logreg_gui.geometry.cloud import (
     cloud_of,
     visible_points,
 )
-from logreg_gui.geometry.density import MOST_POINTS
 from logreg_gui.geometry.projection import Projection, ProjectionKind, projection_for
 from logreg_gui.ui.canvas.interpolation import StepInterpolator
 
@@ -79,7 +79,7 @@ class Scene(QObject):
 
     @property
     def frames(self) -> list[Frame]:
-        """Those whose models take the inputs in view, the current run's first if it does."""
+        """The frames whose models take the inputs in view; none unless the current run's does."""
         names = self.cloud.data.coding.input_names
         frames = [f for f in self._session.timeline.frames if f.data.coding.input_names == names]
         return frames if frames and frames[0] is self._session.timeline.frame else []
@@ -91,7 +91,7 @@ class Scene(QObject):
 
     @property
     def points(self) -> Points:
-        """Those that are drawn one by one."""
+        """The points that are drawn one by one."""
         points = self.visible.points
         if self.kind is ProjectionKind.SCORE and (z := self.scores(points)) is not None:
             return replace(points, x=z)

@@ -1,4 +1,4 @@
-"""Taking the model under the cursor, or its run, out of the program."""
+"""Exporting the model under the cursor or its run, and importing an exported model."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -12,8 +12,7 @@ from logreg_gui.core.model.model import Model
 from logreg_gui.core.problem.state import describe_ending
 from logreg_gui.core.training.run import Frame
 from logreg_gui.files.exports.formulas import equation_text, latex, spreadsheet_formula
-from logreg_gui.ui.commands.context import CommandContext
-from logreg_gui.ui.commands.writer import Writer
+from logreg_gui.ui.commands.context import CommandContext, Writer
 from logreg_gui.ui.dialogs.boxes import Answer, choose_file, choose_target, question
 from logreg_gui.ui.dialogs.scoring import score_a_file
 
@@ -127,7 +126,7 @@ class Importer:
         )
 
     def score(self) -> None:
-        """With a model's own levels and fills, and whatever data is open."""
+        """Scores a file with an exported model's own levels and fills, whatever data is open."""
         choose_file(self._context.window, "Score with Which Model?", _MODELS, self._score_with_file)
 
     def _place(self, imported: "Imported", name: str) -> None:

@@ -23,7 +23,7 @@ _KINDS = f"Tables and projects ({TABLE_SUFFIXES} *.logreg);;All files (*)"
 
 
 class Opener:
-    """The current work is replaced only once the new data has been read in full."""
+    """Opens tables. The current work is replaced only once the new data has been read."""
 
     def __init__(self, context: CommandContext, saver: Saver) -> None:
         self._context, self._saver = context, saver

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Reopener:
-    """The current work is replaced only once the project has been read and checked in full."""
+    """Opens projects. The current work is replaced only once the project has been checked."""
 
     def __init__(self, context: CommandContext, saver: Saver) -> None:
         self._context, self._saver = context, saver

@@ -7,8 +7,7 @@ from logreg_gui.app.storage.autosave import Autosave
 from logreg_gui.app.storage.saved_state import SavedState
 from logreg_gui.core.messages import Message, joined
 from logreg_gui.files.exports.tables import save_points
-from logreg_gui.ui.commands.context import CommandContext
-from logreg_gui.ui.commands.writer import Writer
+from logreg_gui.ui.commands.context import CommandContext, Writer
 from logreg_gui.ui.dialogs.boxes import Answer, Button, ask, choose_target, question, tell
 from logreg_gui.ui.preferences import autosave_folder, remember
 
@@ -153,7 +152,7 @@ class Saver:
 
 
 def file_version(path: Path) -> FileVersion:
-    """Differs once the file has been written again. None if there is no such file."""
+    """A value that changes when the file is written again; None if there is no such file."""
     try:
         facts = path.stat()
     except OSError:

@@ -36,7 +36,7 @@ def ask(
 
 
 def choose_file(parent: QWidget, title: str, kinds: str, chosen: Callable[[Path], object]) -> None:
-    """`kinds` is a Qt name filter, such as "Tables (*.csv *.txt);;All files (*)"."""
+    """Asks for a file. `kinds` is a Qt filter, such as "Tables (*.csv *.txt);;All files (*)"."""
     dialog = _file_dialog(parent, title, kinds, chosen)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     present(dialog)
@@ -49,7 +49,7 @@ def choose_target(
     kinds: Mapping[str, str],
     chosen: Callable[[Path], object],
 ) -> None:
-    """`kinds` maps extensions such as ".csv" to their descriptions; `name` has none, or one."""
+    """Asks where to save. `kinds` maps extensions such as ".csv" to their descriptions."""
     filters = {f"{text} (*{suffix})": suffix for suffix, text in kinds.items()}
     dialog = _file_dialog(parent, title, ";;".join(filters), chosen)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -92,10 +92,7 @@ class Answer(NamedTuple):
 
 def question(parent: QWidget, heading: str, text: str, *answers: Answer) -> None:
     """The first answer is the default, and the last is also what Escape means."""
-    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText)
-    box.setWindowTitle(heading)
-    box.setText(f"{heading}\n\n{text}")
-    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box = _box(parent, heading, text)
     buttons = [
         named(box.addButton(text, QMessageBox.ButtonRole.ActionRole), name, text, tip)
         for name, text, tip, _ in answers

@@ -12,18 +12,10 @@ from logreg_gui.core.data.roles import Columns
 from logreg_gui.core.messages import Message
 from logreg_gui.ui.theme import appearance
 from logreg_gui.ui.widgets.controls import Label, button, check_box
+from logreg_gui.ui.widgets.grid import TickGrid
 from logreg_gui.ui.widgets.layouts import card, column, row
-from logreg_gui.ui.widgets.tick_grid import TickGrid
 
 _USE, _GAPS, _CATEGORY, _REMARK = range(4)
-_LEFT_OUT = {
-    "constant": "Left out: it has the same value in every row",
-    "empty": "Left out: it is empty",
-    "id": "Left out: it looks like an id",
-    "row numbers": "Left out: it numbers the rows",
-    "free text": "Left out: it is free text, different in most rows",
-    "many levels": "Left out: it is text with {levels:,} different values",
-}
 
 
 class FeaturePicker(QWidget):
@@ -95,7 +87,7 @@ class FeaturePicker(QWidget):
         if facts.name == self._label:
             return "The label"
         if facts.left_out and facts.name not in self._used:
-            return Message(_LEFT_OUT[facts.left_out.kind], levels=facts.left_out.levels)
+            return Message("Left out: {why}", why=facts.left_out)
         marked = facts.name in self._categories
         if facts.first_word and not marked:
             word, place = facts.first_word

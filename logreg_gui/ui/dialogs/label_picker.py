@@ -9,8 +9,8 @@ from logreg_gui.core.data.roles import Columns
 from logreg_gui.core.messages import Message
 from logreg_gui.ui.text import shortened
 from logreg_gui.ui.widgets.controls import Choice, Label
+from logreg_gui.ui.widgets.grid import TickGrid
 from logreg_gui.ui.widgets.layouts import card, column, row
-from logreg_gui.ui.widgets.tick_grid import TickGrid
 
 _POSITIVE, _NEGATIVE = 2, 3
 

@@ -18,7 +18,7 @@ _MOST_LINES_LISTED = 2000
 
 
 class Outcome(QWidget):
-    """The dialog can be accepted only while this shows a success."""
+    """Says what accepting the dialog would give, and allows that only after a success."""
 
     def __init__(self, dialog: QDialog, verb: str, lines: int) -> None:
         super().__init__()

@@ -1,6 +1,7 @@
 """Choosing what a picture or an animation shows, with a preview of the result."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPixmap
@@ -91,14 +92,16 @@ class PictureDialog(QDialog):
         form.addRow("Format", self._format)
         sides = limits.SMALLEST_PLOT, limits.LONGEST_SIDE
         tip = "The size on a screen. The smaller it is, the larger the type looks"
-        self._width = self._number("width", "Width", tip, sides, request.size[0], " px", 40)
-        self._height = self._number("height", "Height", tip, sides, request.size[1], " px", 40)
-        tip = "96 for a screen, 300 for print"
-        self._dpi = self._number(
-            "dpi", "Resolution", tip, limits.DPI_RANGE, request.dpi, " dpi", 48
-        )
-        tip, lengths = "About how long the run takes to play", (1, limits.MOST_SECONDS)
-        self._seconds = self._number("seconds", "Length", tip, lengths, request.seconds, " s", 1)
+        self._width = self._number("width", "Width", tip, *sides, suffix=" px", singleStep=40)
+        self._height = self._number("height", "Height", tip, *sides, suffix=" px", singleStep=40)
+        tip, dpis = "96 for a screen, 300 for print", limits.DPI_RANGE
+        self._dpi = self._number("dpi", "Resolution", tip, *dpis, suffix=" dpi", singleStep=48)
+        tip = "About how long the run takes to play"
+        self._seconds = self._number("seconds", "Length", tip, 1, limits.MOST_SECONDS, suffix=" s")
+        boxes = self._width, self._height, self._dpi, self._seconds
+        for field, value in zip(boxes, (*request.size, request.dpi, request.seconds), strict=True):
+            field.setValue(round(value))
+            field.valueChanged.connect(self._refresh)
         self._caption = check_box(
             "picture_caption", "Caption", "Name the run and the step", lambda _: self._refresh()
         )
@@ -112,18 +115,9 @@ class PictureDialog(QDialog):
         form.setRowVisible(self._seconds, self._animated)
 
     def _number(
-        self,
-        name: str,
-        title: str,
-        tip: str,
-        bounds: tuple[int, int],
-        value: float,
-        unit: str,
-        step: int,
+        self, name: str, title: str, tip: str, low: int, high: int, **looks: Any
     ) -> QSpinBox:
-        box = QSpinBox(minimum=bounds[0], maximum=bounds[1], singleStep=step, suffix=unit)
-        box.setValue(round(value))
-        box.valueChanged.connect(self._refresh)
+        box = QSpinBox(minimum=low, maximum=high, **looks)
         self._form.addRow(title, named(box, f"picture_{name}", title, tip))
         return box
 

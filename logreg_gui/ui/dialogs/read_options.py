@@ -72,7 +72,7 @@ class ReadOptionsForm(QWidget):
 
 
 class _Field(QWidget):
-    """With an `example`, a value that is not listed can be typed."""
+    """A list of one option's values. With an `example`, another value can be typed."""
 
     def __init__(
         self,

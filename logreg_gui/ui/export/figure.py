@@ -19,7 +19,7 @@ _LEAST_PLOT_HEIGHT = 100
 
 
 class Figure:
-    """Its owner must call `close`."""
+    """One page of plots. Its owner must call `close`."""
 
     def __init__(self, session: Session, request: PictureRequest) -> None:
         self._session, self.request = session, request
@@ -36,7 +36,7 @@ class Figure:
             plot.resize(self._width, self._cell_height())
 
     def make_room(self) -> None:
-        """For the present words. The room only grows, so that an animation holds still."""
+        """Makes room for the present words. It only grows, so that an animation holds still."""
         scrap = QImage(1, 1, QImage.Format.Format_RGB32)
         with QPainter(scrap) as painter:
             for row, _, name, plot in self._cells():
@@ -80,7 +80,7 @@ class Figure:
         return (self.request.size[1] - _MARGIN - self._foot) // self._rows - _MARGIN
 
     def _paint_head(self, painter: QPainter, name: str, plot: Plot, entries: list[Entry]) -> int:
-        """Returns its height."""
+        """Paints a plot's heading and legend, and returns their height."""
         theme = self._theme
         top = _write(painter, PLOTS[name], 0, self._width, self._bold, theme.ink)
         if words := remark(plot, self._session):

@@ -32,7 +32,7 @@ def hidden_session() -> Iterator[Session]:
 
 
 def render(jobs: Jobs, snapshot: Snapshot, request: PictureRequest, path: Path) -> None:
-    """Returns when the file is written."""
+    """Writes the picture, and returns when the file is complete."""
     outcomes: list[BaseException | None] = []
     renderer = OffscreenRenderer(
         jobs,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, expect
 
 PLOTS = {
     "canvas": "Data and model",
@@ -13,9 +13,7 @@ PLOTS = {
     "roc": "ROC curve",
 }
 STILLS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
-ANIMATIONS = {".gif": "Animated GIF"}
-REPORTS = {".html": "Web page"}
-FORMATS = STILLS | ANIMATIONS | REPORTS
+FORMATS = STILLS | {".gif": "Animated GIF", ".html": "Web page"}
 
 SCREEN_DPI = 96
 """Sizes are in pixels at this resolution."""
@@ -58,9 +56,8 @@ class PictureRequest:
             ("length in seconds", self.seconds, 1, MOST_SECONDS),
             ("number of frames a second", self.fps, 1, 50),
         ):
-            if not low <= value <= high:
-                text = "The {name} must be from {low} to {high:,}, not {value}."
-                raise InputError(text, name=name, low=low, high=high, value=value)
+            text = "The {name} must be from {low} to {high:,}, not {value}."
+            expect(low <= value <= high, text, name=name, low=low, high=high, value=value)
         width, height = self.pixel_size
         if width * height > _MOST_PIXELS:
             text = (

@@ -1,4 +1,4 @@
-"""Making each kind of file in a renderer. All of this runs in the renderer's job."""
+"""Writing each kind of picture file. All of this runs in the renderer's job."""
 
 from collections.abc import Iterator
 from dataclasses import replace

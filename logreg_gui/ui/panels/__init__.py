@@ -1,1 +1,1 @@
-"""The controls and tabs around the canvas."""
+"""The controls around the canvas, and the parts that tabs are made of."""

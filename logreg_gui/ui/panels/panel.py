@@ -1,4 +1,4 @@
-"""The base of panels: a hidden one does no work."""
+"""The base classes of panels and tabs. A hidden one does no work."""
 
 from typing import ClassVar
 

@@ -1,4 +1,4 @@
-"""Train, Step and Reset."""
+"""The controls of training: Train, Step and Reset, the speed, and the timeline's bar."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""The line that says what state the run is in."""
+"""The status bar's parts: the state of the run, and progress with Cancel for long work."""
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 

@@ -11,7 +11,7 @@ ZERO_ON_A_LOG_AXIS = 0.5
 
 
 class Axis(pg.AxisItem):
-    """When `logarithmic`, its range is in powers of ten; when `whole`, ticks are integers."""
+    """An axis, whose range is in powers of ten if `logarithmic`. `whole` gives integer ticks."""
 
     def __init__(self, side: str) -> None:
         super().__init__(side)

@@ -49,7 +49,7 @@ class PixelMapping:
         return self.extent_of(self.area.translated(-by))
 
     def zoomed(self, about: QPointF, factor: float) -> Extent:
-        """As it is, where floating point could not tell the edges apart or hold them."""
+        """The zoomed extent, or the present one where floating point could not hold that."""
         area = self.area
         extent = self.extent_of(
             QRectF(about + (area.topLeft() - about) / factor, area.size() / factor)

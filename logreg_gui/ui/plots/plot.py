@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 import PySide6  # noqa: F401  pyqtgraph takes the Qt binding that is already imported
+from PySide6.QtCore import SignalInstance
+from PySide6.QtGui import QShowEvent
 
 # isort: split
 import numpy as np
@@ -44,7 +46,7 @@ class Layer(QGraphicsWidget):
 
 
 class Plot(pg.GraphicsView):
-    """Subclasses override `draw`, and the pointer methods that they need.
+    """A plot with axes. Subclasses override `draw`, and the pointer methods that they need.
 
     Positions are in the widget's pixels, which `mapping` converts.
     """
@@ -87,20 +89,28 @@ class Plot(pg.GraphicsView):
     def draw(self, sketch: Sketch) -> None:
         raise NotImplementedError
 
+    def follow(self, *signals: SignalInstance) -> None:
+        """Runs `refresh` on each of the signals while the plot is visible, and when it appears."""
+        for signal in signals:
+            signal.connect(self._refresh_if_visible)
+
+    def refresh(self) -> None:
+        """Works out what the plot shows, for one that follows signals."""
+
     def pressed(self, at: QPointF, event: QMouseEvent) -> None:
         """A button went down inside the plot's area."""
 
     def moved(self, at: QPointF, event: QMouseEvent) -> None:
-        """With or without a button down, and perhaps outside the area."""
+        """The pointer moved, with or without a button down, and perhaps outside the area."""
 
     def released(self, at: QPointF, event: QMouseEvent) -> None:
-        """Any button, anywhere."""
+        """A button came up, anywhere."""
 
     def pointer_changed(self) -> None:
         """`pointer` has a new value."""
 
     def add_layer(self, draw: Callable[[Sketch], None], cached: bool = False) -> Layer:
-        """Above the earlier ones. A cached layer is not redrawn when only others change."""
+        """Adds a layer on top. A cached one is not redrawn when only the others change."""
         layer = Layer(self, draw)
         if cached:
             layer.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
@@ -151,7 +161,7 @@ class Plot(pg.GraphicsView):
         sketch.painter.restore()
 
     def show_off_screen(self) -> None:
-        """It then follows its session as a visible plot does, but is only drawn in figures."""
+        """Makes the plot follow its session as if visible, to be drawn only in figures."""
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.setUpdatesEnabled(False)
@@ -178,6 +188,10 @@ class Plot(pg.GraphicsView):
             for item, mode in zip(items, modes, strict=True):
                 item.setCacheMode(mode)
         return [entry for layer in self._layers for entry in layer.entries]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()
 
     def sizeHint(self) -> QSize:
         return QSize(400, 240)
@@ -210,6 +224,10 @@ class Plot(pg.GraphicsView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.ignore()
+
+    def _refresh_if_visible(self) -> None:
+        if self.isVisible():
+            self.refresh()
 
     def _place_layers(self) -> None:
         for layer in self._layers:

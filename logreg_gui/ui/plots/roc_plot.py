@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtGui import QShowEvent
 
 from logreg_gui.app.analysis import FrameScores, is_quick
 from logreg_gui.app.session import Session
@@ -20,7 +19,7 @@ _DIAGONAL = np.array([0.0, 1.0])
 
 
 class RocPlot(Plot):
-    """A dot marks the threshold on each curve."""
+    """The ROC curves, each with a dot at the threshold."""
 
     def __init__(self, session: Session, theme: Theme | None = None) -> None:
         super().__init__("roc", "ROC curve", theme)
@@ -31,7 +30,7 @@ class RocPlot(Plot):
         self._asked: FrameScores | None = None
         self.set_titles("False positive rate", "True positive rate")
         self.set_extent((-0.03, 1.03, -0.03, 1.03))
-        session.analysis.scoredChanged.connect(self._refresh_if_visible)
+        self.follow(session.analysis.scoredChanged)
         self.destroyed.connect(partial(session.jobs.cancel, self._job))
 
     def refresh(self) -> None:
@@ -44,9 +43,6 @@ class RocPlot(Plot):
             jobs.start(self._job, work, done, inline=is_quick(scored.frame), queued=True)
         self._asked = scored
         self.redraw()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
 
     def draw(self, sketch: Sketch) -> None:
         scored, theme = self._session.analysis.scored, self.theme
@@ -72,10 +68,6 @@ class RocPlot(Plot):
         for text, colour in reversed(entries):
             sketch.text(corner, text, colour, (1, 1))
             corner.setY(corner.y() - sketch.painter.fontMetrics().height() - 5)
-
-    def _refresh_if_visible(self) -> None:
-        if self.isVisible():
-            self.refresh()
 
     def _take(self, scored: FrameScores | None, curves: dict[str, Roc]) -> None:
         self._drawn, self.curves = scored, curves

@@ -37,7 +37,7 @@ Entry = tuple[Stroke | Marker, str]
 
 
 class Sketch:
-    """Sizes are in pixels at a desk; the theme scales them."""
+    """Draws in data units. Widths and sizes are in pixels, which presentation mode enlarges."""
 
     def __init__(
         self, painter: QPainter, mapping: PixelMapping, theme: Theme, exporting: bool
@@ -115,7 +115,7 @@ class Sketch:
         self.painter.restore()
 
     def arrow(self, start: QPointF, tip: QPointF, stroke: Stroke) -> None:
-        """Between pixel positions."""
+        """Draws an arrow between pixel positions."""
         back = QLineF(tip, start)
         back.setLength(min(9 * self.theme.scale, back.length()))
         side = (back.normalVector().p2() - tip) * 0.45
@@ -125,7 +125,7 @@ class Sketch:
         self.painter.drawPolygon(QPolygonF([tip, back.p2() + side, back.p2() - side]))
 
     def text(self, at: QPointF, text: str, colour: Colour, anchor: tuple[float, float]) -> None:
-        """On a plate, kept inside the plot. `anchor` is the share of its size that is at `at`."""
+        """Writes on a background. `anchor` is the share of the text's size that is before `at`."""
         size = self.painter.fontMetrics().size(0, text)
         plate, area = QRectF(0, 0, size.width() + 10, size.height() + 4), self.area
         left = min(at.x() - anchor[0] * plate.width(), area.right() - plate.width() - 2)
@@ -136,13 +136,13 @@ class Sketch:
         self.painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
 
     def hint(self, text: str) -> None:
-        """For a plot with nothing to show."""
+        """Writes in the middle of a plot that has nothing to show."""
         self.painter.setPen(QColor(self.theme.muted))
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
         self.painter.drawText(self.area.adjusted(16, 0, -16, 0), flags, text)
 
     def legend(self, entries: Sequence[Entry], left: bool = False) -> None:
-        """In a top corner."""
+        """Draws a legend in a top corner, or keeps its entries for a figure."""
         if self.exporting or not entries:
             self.entries += entries
             return
@@ -158,7 +158,7 @@ class Sketch:
             self.legend_entry(plate.left() + 4, middle, (style, text))
 
     def legend_entry(self, x: float, y: float, entry: Entry) -> None:
-        """From the pixel at the middle of its left edge."""
+        """Draws one entry, from the pixel at the middle of its left edge."""
         (style, text), key = entry, KEY_WIDTH * self.theme.scale
         if isinstance(style, Marker):
             self.stamp(np.array([[x + key / 2 - 2, y]]), style)

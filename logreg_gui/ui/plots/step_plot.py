@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QMouseEvent, QShowEvent
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QGraphicsItem
 
 from logreg_gui.app.session import Session
@@ -35,7 +35,7 @@ class Track:
 
 
 class StepPlot(Plot):
-    """Subclasses give `tracks` and `value_range`."""
+    """A plot of curves against the step. Subclasses give `tracks` and `value_range`."""
 
     empty_hint = ""
 
@@ -47,8 +47,7 @@ class StepPlot(Plot):
         self._curves_key: object = None
         self._cursor_layer = self.add_layer(self._draw_cursor)
         self.main_layer.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        session.timeline.frameChanged.connect(self._refresh_if_visible)
-        session.view_state.viewChanged.connect(self._refresh_if_visible)
+        self.follow(session.timeline.frameChanged, session.view_state.viewChanged)
 
     def tracks(self) -> list[Track]:
         raise NotImplementedError
@@ -67,7 +66,7 @@ class StepPlot(Plot):
         return [(track.stroke, track.name) for track in self._tracks if track.name]
 
     def draw_reference(self, sketch: Sketch) -> None:
-        """Under the curves."""
+        """Draws what lies under the curves."""
 
     def refresh(self, force: bool = False) -> None:
         view, self._tracks = self.session.view_state.view, self.tracks()
@@ -90,9 +89,6 @@ class StepPlot(Plot):
         else:
             sketch.hint(self.empty_hint)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
-
     def pressed(self, at: QPointF, event: QMouseEvent) -> None:
         self.moved(at, event)
 
@@ -107,12 +103,8 @@ class StepPlot(Plot):
         super()._follow_theme()
         self._refresh_if_visible()
 
-    def _refresh_if_visible(self) -> None:
-        if self.isVisible():
-            self.refresh()
-
     def _length(self, run: Run) -> float:
-        """While training, only to about a pixel: a curve is not redrawn for less."""
+        """The run's length; while training only to about a pixel, to save redrawing the curve."""
         if self.session.trainer.computing and run.last_step > 200:
             return round(
                 math.log(run.last_step) * (30 if self.session.view_state.view.log_steps else 150)

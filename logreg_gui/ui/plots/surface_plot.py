@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QMouseEvent, QShowEvent
+from PySide6.QtGui import QMouseEvent
 
 from logreg_gui.app.analysis import is_quick
 from logreg_gui.app.session import Session
@@ -37,9 +37,8 @@ class SurfacePlot(Plot):
         self.main_layer.setCacheMode(self.main_layer.CacheMode.DeviceCoordinateCache)
         self._path_layer = self.add_layer(self._draw_paths)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
-        session.timeline.frameChanged.connect(self._refresh_if_visible)
-        session.view_state.viewChanged.connect(self._refresh_if_visible)
-        session.analysis.optimumChanged.connect(self._refresh_if_visible)
+        self.follow(session.timeline.frameChanged, session.view_state.viewChanged)
+        self.follow(session.analysis.optimumChanged)
 
     def axes(self, problem: Problem) -> tuple[int, int]:
         chosen = self.session.view_state.view.surface_axes
@@ -94,13 +93,6 @@ class SurfacePlot(Plot):
         if (surface := self.surface) and event.button() == Qt.MouseButton.LeftButton:
             theta = surface.theta_at(*self.mapping.place(at))
             self.session.trainer.set_weights((surface.problem, theta))
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
-
-    def _refresh_if_visible(self) -> None:
-        if self.isVisible():
-            self.refresh()
 
     def _frames_on(self, problem: Problem) -> list[Frame]:
         def alike(other: Problem) -> bool:
@@ -172,7 +164,7 @@ def _framing(points: Floats, problem: Problem, axes: tuple[int, int]) -> Extent:
 
 
 def _suits(extent: Extent, needed: Extent) -> bool:
-    """It holds the path, and is not left over from a much wilder one."""
+    """Whether the extent holds the path, and is not left over from a much larger one."""
     reach = max(abs(edge) for edge in needed)
     return extents.contains(extent, needed) and max(map(abs, extent)) < 20 * (reach + 1)
 

@@ -128,7 +128,7 @@ class DataTab(Tab):
         return colour
 
     def _rows_are_current(self) -> bool:
-        """On large data the table lags behind a deletion, and its row numbers with it."""
+        """Whether the row numbers hold: on large data the table lags behind a deletion."""
         return self.session.editor.document.revision.rows == len(self._prepared.table)
 
     def _pick(self) -> None:

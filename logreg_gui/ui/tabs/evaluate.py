@@ -1,18 +1,21 @@
 """How well the model in sight sorts the training rows or the test rows."""
 
-from PySide6.QtCore import Qt
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout
 
 from logreg_gui.app.session import Session
+from logreg_gui.core.model.settings import check_threshold
 from logreg_gui.ui.dialogs.boxes import present
 from logreg_gui.ui.dialogs.coefficients import CoefficientsDialog
 from logreg_gui.ui.dialogs.holdout import change_test_set
 from logreg_gui.ui.panels.confusion_matrix import ConfusionMatrix
-from logreg_gui.ui.panels.panel import Tab
-from logreg_gui.ui.panels.threshold import Threshold
+from logreg_gui.ui.panels.panel import Panel, Tab
 from logreg_gui.ui.plots.roc_plot import RocPlot
-from logreg_gui.ui.widgets.controls import Label, LiveLabel, button, chip
+from logreg_gui.ui.widgets.controls import Label, LiveLabel, Slider, button, chip
 from logreg_gui.ui.widgets.layouts import column, row
+from logreg_gui.ui.widgets.number_field import NumberField
 
 _RATES = {
     "accuracy": ("Accuracy", "The share of rows that are called right"),
@@ -21,6 +24,7 @@ _RATES = {
     "recall": ("Recall", "Of the positive rows, the share that are found"),
     "f1": ("F1", "The harmonic mean of precision and recall"),
 }
+_TIP = "A row is called positive when its probability is at least this"
 
 
 class EvaluateTab(Tab):
@@ -93,3 +97,33 @@ class EvaluateTab(Tab):
         self.refresh()
         if at_test and not has_test:
             change_test_set(self.window(), self.session)
+
+
+class Threshold(Panel):
+    """The slider and the field for the probability from which a row is called positive."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.editor.documentChanged)
+        self._slider = Slider("threshold", "Threshold", _TIP, lambda n: self._set(n / 100))
+        with QSignalBlocker(self._slider):
+            self._slider.setRange(1, 99)
+        self._drag: object = None
+        self._slider.sliderPressed.connect(self._begin_drag)
+        self._field = NumberField("threshold_value", "Threshold", _TIP, self._set)
+        self._field.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 9)
+        self._field.refused.connect(session.notices.post)
+        self.setLayout(row(Label("Threshold"), (self._slider, 1), self._field, spacing=8))
+
+    def refresh(self) -> None:
+        threshold = self.session.editor.document.threshold
+        self._slider.show_value(round(100 * threshold))
+        self._field.show_value(threshold)
+
+    def _set(self, value: float | None) -> None:
+        editor = self.session.editor
+        threshold = 0.5 if value is None else check_threshold(value)
+        drag = self._drag if self._slider.isSliderDown() else None
+        editor.change("Threshold", replace(editor.document, threshold=threshold), drag)
+
+    def _begin_drag(self) -> None:
+        self._drag = object()

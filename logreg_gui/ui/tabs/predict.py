@@ -119,7 +119,7 @@ class PredictTab(Tab):
 
 
 def _probability_text(p: float) -> str:
-    """Never rounded to a certainty."""
+    """The probability as text, never rounded to a certainty."""
     if not 1e-6 <= p <= 1 - 1e-6:
         return "below 0.000001" if p < 0.5 else "above 0.999999"
     return f"{p:.3f}" if 0.001 <= p <= 0.999 else f"{p:.6f}"

@@ -1,4 +1,4 @@
-"""Labels that show text as it is: QLabel by itself would take `x<y` for HTML."""
+"""Labels, buttons, choices, sliders and actions, each with a stable name and a tooltip."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -151,7 +151,7 @@ def _after_typing(handler: Handler) -> None:
 
 
 class Slider(QSlider):
-    """`moved` hears only what the user does."""
+    """A slider that goes straight to where it is clicked. It reports only what the user does."""
 
     def __init__(self, name: str, title: str, tip: str, moved: Callable[[int], object]) -> None:
         super().__init__(Qt.Orientation.Horizontal)

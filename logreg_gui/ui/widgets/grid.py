@@ -1,4 +1,4 @@
-"""A table that asks for the text of only the cells in sight."""
+"""Tables that ask for the text of only the cells in sight."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, cast
@@ -27,7 +27,7 @@ from PySide6.QtWidgets import (
 )
 
 from logreg_gui.core.arrays import Ints
-from logreg_gui.core.data.cells import spreadsheet_text
+from logreg_gui.core.data.table import spreadsheet_text
 from logreg_gui.core.messages import Kind, Message
 from logreg_gui.ui.text import as_rich
 from logreg_gui.ui.theme import appearance
@@ -99,7 +99,7 @@ _EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
 
 
 class Grid(QTableView):
-    """Whole rows are selected, and Copy puts them on the clipboard for a spreadsheet."""
+    """A table that selects whole rows. Copy puts them on the clipboard for a spreadsheet."""
 
     rowsPicked = Signal()
     """By the user."""
@@ -133,7 +133,7 @@ class Grid(QTableView):
         self._fit_to_font()
 
     def fill(self, headers: Sequence[str], rows: int, cell: Callable[[int, int], str]) -> bool:
-        """True if the shape changed, which also clears the selection and the column widths."""
+        """Shows new cells. True if the shape changed, which clears the selection and widths."""
         cells = self.cells
         if (tuple(headers), rows) == (cells.headers, cells.rows):
             cells.cell = cell
@@ -151,7 +151,7 @@ class Grid(QTableView):
         return True
 
     def set_widths(self, characters: Sequence[float], stretch: int | None = None) -> None:
-        """In digits, so that columns hold still while their numbers change."""
+        """Sets the widths in digits, so that columns hold still while their numbers change."""
         self._widths = characters, stretch
         digit = QFontMetrics(QApplication.font()).horizontalAdvance("0")
         header = self.horizontalHeader()
@@ -162,7 +162,7 @@ class Grid(QTableView):
             header.setSectionResizeMode(stretch, QHeaderView.ResizeMode.Stretch)
 
     def fit_widths(self) -> None:
-        """To the headers and the first rows, without measuring each text."""
+        """Fits the widths to the headers and the first rows, without measuring each text."""
         cells, rows = self.cells, range(min(self.cells.rows, _ROWS_SAMPLED))
         widths = []
         for column, header in enumerate(cells.headers):
@@ -185,7 +185,7 @@ class Grid(QTableView):
         return np.flatnonzero(picked)
 
     def show_picked(self, rows: Ints) -> None:
-        """`rows` ascend. Of a selection in very many pieces, only the first are marked."""
+        """Selects these ascending rows. Of very many separate pieces, only the first are marked."""
         rows, selection = rows[: 100 * _MOST_RANGES], QItemSelection()
         for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1)[:_MOST_RANGES] + 1)[
             :_MOST_RANGES
@@ -253,7 +253,7 @@ def _digits_wide(text: str) -> int:
 
 
 class PlainCells(QStyledItemDelegate):
-    """Asks the model only for a cell's text, where Qt's own painter asks it eight questions."""
+    """A quick painter that asks only for a cell's text, where Qt's asks eight questions."""
 
     def __init__(self, grid: Grid) -> None:
         super().__init__(grid)
@@ -274,3 +274,44 @@ class PlainCells(QStyledItemDelegate):
         text = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideMiddle, area.width())
         painter.setPen(QColor(appearance().theme.ink))
         painter.drawText(area, _LEFT if column in self._cells.text_columns else _RIGHT, text)
+
+
+class TickGrid(Grid):
+    def __init__(
+        self,
+        name: str,
+        title: str,
+        ticked: Callable[[int, int], bool | None],
+        tick: Callable[[Sequence[int], int, bool], object],
+    ) -> None:
+        """A table with boxes to tick. `ticked` is None for a cell with no box."""
+        super().__init__(name, title)
+        self.setToolTip("Click a box, or select rows and press Space")
+        self._ticked, self._tick = ticked, tick
+        self.cells.extras[Qt.ItemDataRole.CheckStateRole] = self._state
+        self.clicked.connect(self._click)
+        self.doubleClicked.connect(self._click)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        current = self.currentIndex()
+        if event.key() != Qt.Key.Key_Space or not current.isValid():
+            super().keyPressEvent(event)
+            return
+        row = current.row()
+        columns = (current.column(), *range(len(self.cells.headers)))
+        if boxes := [column for column in columns if self._ticked(row, column) is not None]:
+            self._flip(row, boxes[0], self.picked_rows().tolist() or [row])
+
+    def _state(self, row: int, column: int) -> Qt.CheckState | None:
+        if (ticked := self._ticked(row, column)) is None:
+            return None
+        return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+
+    def _click(self, index: QModelIndex) -> None:
+        if len(self.picked_rows()) <= 1:  # otherwise the click extends a selection
+            self._flip(index.row(), index.column(), [index.row()])
+
+    def _flip(self, row: int, column: int, rows: Sequence[int]) -> None:
+        if (ticked := self._ticked(row, column)) is not None:
+            self._tick([r for r in rows if self._ticked(r, column) is not None], column, not ticked)
+            self.viewport().update()

@@ -6,14 +6,13 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
-from logreg_gui.core.data.cells import parse_number
-from logreg_gui.core.data.table import number_text
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.data.table import number_text, parse_number
+from logreg_gui.core.messages import InputError, expect
 from logreg_gui.ui.widgets.controls import named
 
 
 class NumberField(QLineEdit):
-    """`entered` gets None for an empty field, and may refuse a value with `InputError`."""
+    """A field for a number. `entered` gets None if it is empty, and may raise `InputError`."""
 
     refused = Signal(object)
 
@@ -47,7 +46,6 @@ class NumberField(QLineEdit):
 def typed_number(text: str) -> float:
     """Whole numbers come back as int, for the settings that need one."""
     value = parse_number(text.strip().replace("−", "-"))
-    if not math.isfinite(value):
-        wording = "“{text}” is not a number. Write it like 0.001 or 1e-3, with no commas."
-        raise InputError(wording, text=text)
+    wording = "“{text}” is not a number. Write it like 0.001 or 1e-3, with no commas."
+    expect(math.isfinite(value), wording, text=text)
     return int(value) if value.is_integer() and abs(value) < 2**53 else value

@@ -16,7 +16,7 @@ def _shifted(value: float, origin: float, factor: float) -> float:
 
 @kernel
 def inverse_ranges(sample: Floats) -> Floats:
-    """For each column, one over how far it strays from its first value."""
+    """For each column, one over its greatest distance from its first value."""
     out = np.empty(sample.shape[1])
     for j in range(len(out)):
         reach = 0.0

@@ -18,6 +18,6 @@ _IN_ORDER = (
 
 
 def diagnose(frame: Frame) -> Advice | None:
-    """For the last frame of a run. One that has not ended is checked for oscillation alone."""
+    """The advice for a run's last frame. A run that goes on is checked only for oscillation."""
     checks = _IN_ORDER if frame.status else (convergence.oscillating,)
     return next((advice for check in checks if (advice := check(frame))), None)

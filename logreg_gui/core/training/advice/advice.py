@@ -31,7 +31,7 @@ class Advice:
 
 
 def advise(text: str, topic: str, fix: Fix, kind: Kind = Kind.WARNING, **values: object) -> Advice:
-    """`Kind.NOTE` is for something worth knowing about a run that went well."""
+    """Makes advice. `Kind.NOTE` is for something worth knowing about a run that went well."""
     return Advice(topic, Message(text, kind, Action.APPLY_FIX, **values), fix)
 
 
