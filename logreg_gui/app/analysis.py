@@ -10,8 +10,7 @@ from logreg_gui.app.training.timeline import Timeline
 from logreg_gui.app.training.trainer import Trainer
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.evaluation.metrics import Confusion, confusion
-from logreg_gui.core.problem.optimum import Optimum
-from logreg_gui.core.problem.problem import Problem
+from logreg_gui.core.problem.problem import Optimum, Problem
 from logreg_gui.core.training.advice import diagnose
 from logreg_gui.core.training.advice.advice import Advice
 from logreg_gui.core.training.run import Frame

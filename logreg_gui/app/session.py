@@ -53,7 +53,7 @@ class Session(QObject):
         return self.jobs.idle and self.trainer.state is State.RESTING
 
     def race(self, planner: Planner) -> None:
-        """Starts runs side by side, on a logarithmic cost axis because their costs lie far apart."""
+        """Starts runs side by side. Their costs lie far apart, so the cost axis is logarithmic."""
         self.view_state.update(tab="runs", log_cost=True)
         self.trainer.start(planner)
 

@@ -55,11 +55,12 @@ def configure(parser: ArgumentParser) -> None:
     add("--seed", metavar="N", type=int, help="for the start, the shuffling and the test split")
     for option in SOLVER_OPTIONS:
         flag = "--" + option.name.replace("_", "-")
-        if option.kind is bool:
+        kind = float if option.default is None else type(option.default)
+        if kind is bool:
             add(flag, action=BooleanOptionalAction, help=option.help)
         else:
-            metavar = {int: "N", float: option.name[0].upper()}.get(option.kind)
-            add(flag, type=option.kind, choices=option.choices, metavar=metavar, help=option.help)
+            metavar = {int: "N", float: option.name[0].upper()}.get(kind)
+            add(flag, type=kind, choices=option.choices, metavar=metavar, help=option.help)
 
     testing = parser.add_argument_group("testing")
     add = testing.add_mutually_exclusive_group().add_argument

@@ -105,13 +105,10 @@ def cloud_of(data: Dataset, projection: Projection, test_is_separate: bool) -> P
     index = np.arange(len(classes))
     on_axes = [np.concatenate([part.x[:, axis] for part in parts]) for axis in projection.axes]
     across = on_axes[0] if on_axes else np.zeros(len(classes))
-    up = on_axes[1] if projection.kind is ProjectionKind.PLANE else _spread_out(classes)
+    is_plane = projection.kind is ProjectionKind.PLANE
+    up = on_axes[1] if is_plane else _spread_out(classes)
     points = Points(across, up, classes, index, source)
-    bounds = (
-        around(across, up)
-        if projection.kind is ProjectionKind.PLANE
-        else (*span(across), *PROBABILITY_RANGE)
-    )
+    bounds = around(across, up) if is_plane else (*span(across), *PROBABILITY_RANGE)
     if projection.kind is ProjectionKind.SCORE and len(points) > SCORE_SAMPLE:
         points = points[np.sort(np.random.default_rng(0).choice(len(points), SCORE_SAMPLE, False))]
     is_slice = len(data.train) > 0 and data.train.x.shape[1] > len(projection.axes) > 0

@@ -65,12 +65,9 @@ def choose_columns(
 def check_numbers(table: Table, column: Column) -> None:
     """Refuses a column of numbers that a few words would turn into categories."""
     if len(rows := column_traits.words_among_numbers(column)):
-        found = {
-            "name": column.name,
-            "place": places(table, rows[:1]),
-            "word": column.text(rows[0]),
-        }
-        first = Message("Column “{name}” holds numbers, but {place} has “{word}”.", **found)
+        name, place, word = column.name, places(table, rows[:1]), column.text(rows[0])
+        text = "Column “{name}” holds numbers, but {place} has “{word}”."
+        first = Message(text, name=name, place=place, word=word)
         more = Message("There are more words on {places}.", places=places(table, rows[1:]))
         advice = Message("Correct that, leave the column out, or mark it as categorical.")
         raise ChoiceNeeded(joined(first, more if len(rows) > 1 else None, advice))

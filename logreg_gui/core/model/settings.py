@@ -80,7 +80,6 @@ class Option:
     """A field of `SolverSettings` that only some solvers read, and the words that present it."""
 
     name: str
-    kind: type
     title: str
     tip: str
     help: str
@@ -92,17 +91,19 @@ class Option:
     changed: str = ""
     """What a folded panel says if it is not at its default; `{value}` is the value."""
 
+    @property
+    def default(self) -> object:
+        return getattr(SolverSettings, self.name)
+
 
 RATE = Option(
     "rate",
-    float,
     "Rate",
     "The size of each step. Empty means automatic",
     help="the learning rate (default automatic)",
 )
 SCHEDULE = Option(
     "schedule",
-    str,
     "Schedule",
     "Decaying: rate / (1 + step / 1000).\nTextbook: rate / (1 + epoch + update in it) + 0.001.",
     help="how a stochastic solver's rate changes",
@@ -110,19 +111,15 @@ SCHEDULE = Option(
     heading="Rate schedule",
     changed="{value} rate",
 )
-BATCH_SIZE = Option(
-    "batch_size", int, "Batch size", "The rows in each step", "the rows in a mini-batch"
-)
+BATCH_SIZE = Option("batch_size", "Batch size", "The rows in each step", "the rows in a mini-batch")
 MOMENTUM = Option(
     "momentum",
-    float,
     "Momentum",
     "The share of the last move that is kept",
     "the share of the last move that is kept",
 )
 SHUFFLE = Option(
     "shuffle",
-    bool,
     "Shuffle each epoch",
     "Otherwise in file order",
     help="visit the rows in random order",
@@ -131,7 +128,6 @@ SHUFFLE = Option(
 )
 SUMMED = Option(
     "summed",
-    bool,
     "Sum the gradient",
     "The rate multiplies the sum over rows, not the mean",
     help="use the summed gradient, not the mean",

@@ -4,13 +4,13 @@ There are three. A `Model` has weights in the data's units. *Standard* θ applie
 terms. The *solver's* θ is the standard one when scaling is on, and the model's when it is off.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from threading import Lock
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats
+from logreg_gui.core.arrays import Floats, Mask
 from logreg_gui.core.data.dataset import Dataset, Rows
 from logreg_gui.core.limits import check_size
 from logreg_gui.core.messages import InputError
@@ -19,8 +19,40 @@ from logreg_gui.core.model.settings import ModelSettings
 from logreg_gui.core.model.terms import INTERCEPT, Basis, count_terms
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.design import refuse_extreme_values, shifted_design, standard_design
+from logreg_gui.core.problem.newton_method import NewtonMethod
 from logreg_gui.core.problem.objective import Objective
-from logreg_gui.core.problem.optimum import Optimum, find_optimum
+from logreg_gui.core.problem.separation import separable_rows_unaided
+from logreg_gui.core.problem.state import Status
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    """The best that any solver could do. Endings, advice and the reference line compare with it."""
+
+    theta: Floats
+    """In standard coordinates. With separable rows, a point far along the way."""
+    cost: float
+    """With separable rows, the limit that the cost falls towards."""
+    exists: bool
+    separable: Mask | None
+    flat: Floats
+    """Orthonormal columns along which θ can move without changing any score."""
+
+
+def find_optimum(objective: Objective) -> Optimum:
+    method = NewtonMethod(objective)
+    memory = method.solve(np.zeros(objective.terms))
+    ending = method.ending(memory)
+    separable = method.separable if ending is Status.SEPARABLE else None
+    if ending is None and not method.penalised:
+        separable = rows if (rows := separable_rows_unaided(objective)).any() else None
+    return Optimum(
+        theta=method.vectors(memory)[0],
+        cost=0.0 if separable is not None and separable.all() else method.cost(memory),
+        exists=ending is Status.CONVERGED,
+        separable=separable,
+        flat=method.curvature(memory).flat_directions(),
+    )
 
 
 class Problem:
@@ -70,6 +102,23 @@ class Problem:
         """The memory taken by the designs that have been built so far."""
         objectives = {self.standard, vars(self).get("objective", self.standard)}
         return sum(o.design.nbytes * (1 + ("by_row" in vars(o))) for o in objectives)
+
+    def curvature_bound(self) -> float:
+        """L, the most that the cost can bend, which it does where every p is ½."""
+        hessian = self.objective.hessian(np.zeros(self.terms))
+        return float(np.linalg.eigvalsh(_finite(hessian))[-1])
+
+    def term_sizes(self) -> Floats:
+        """The root mean square of each term as the solver sees it, the intercept's first."""
+        if self.settings.scale:
+            return np.ones(self.terms)
+        return np.concatenate([[1.0], np.hypot(self.centre, self.spread * ~self.constant)])
+
+    def row_curvature(self) -> float:
+        """L for an average row on its own."""
+        with np.errstate(over="ignore"):
+            squares = np.array([np.sum(self.term_sizes() ** 2)])
+        return float(_finite(squares)[0] / 4 + self.objective.l2[-1])
 
     def to_standard(self, theta: Floats) -> Floats:
         return theta if self.settings.scale else self._standardised(theta)
@@ -139,3 +188,9 @@ def _basis(data: Dataset, settings: ModelSettings) -> Basis:
         spread = np.where(is_number & (deviation > 0), deviation, 1.0)
         return Basis(data.coding, settings.degree, np.where(is_number, centre, 0.0), spread)
     return replace(basis, degree=settings.degree) if settings.degree > 1 else basis
+
+
+def _finite(values: Floats) -> Floats:
+    if not np.isfinite(values).all():
+        raise InputError("The values are too large for this solver unscaled. Turn scaling on.")
+    return values

@@ -1,4 +1,4 @@
-"""The base class of solvers, and the bounds from which they choose their rates."""
+"""The base class of solvers, and the types that describe one."""
 
 import math
 from abc import ABC, abstractmethod
@@ -7,10 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import ClassVar
 
-import numpy as np
-
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.messages import InputError
 from logreg_gui.core.model.settings import RATE, Option, SolverSettings
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.problem.state import COST, STEP, THETA, Status
@@ -79,7 +76,7 @@ class Solver(ABC):
         """Where each part of the memory lies in a state, and the length of a state."""
 
     def automatic_rate(self) -> float:
-        return 1 / curvature_bound(self.problem)
+        return 1 / self.problem.curvature_bound()
 
     @abstractmethod
     def begin(self, state: Floats) -> None:
@@ -130,29 +127,3 @@ def _places(solver: type[Solver], terms: int) -> tuple[dict[str, slice], int]:
     for name, part in solver.memory.items():
         places[name] = slice(end, end := end + (part.vectors * terms or 1))
     return places, end
-
-
-def curvature_bound(problem: Problem) -> float:
-    """L: the cost bends most where every p is ½."""
-    hessian = problem.objective.hessian(np.zeros(problem.terms))
-    return float(np.linalg.eigvalsh(_finite(hessian))[-1])
-
-
-def term_sizes(problem: Problem) -> Floats:
-    """The root mean square of each term as the solver sees it, the intercept's first."""
-    if problem.settings.scale:
-        return np.ones(problem.terms)
-    return np.concatenate([[1.0], np.hypot(problem.centre, problem.spread * ~problem.constant)])
-
-
-def row_curvature(problem: Problem) -> float:
-    """L for an average row on its own."""
-    with np.errstate(over="ignore"):
-        squares = np.array([np.sum(term_sizes(problem) ** 2)])
-    return float(_finite(squares)[0] / 4 + problem.objective.l2[-1])
-
-
-def _finite(values: Floats) -> Floats:
-    if not np.isfinite(values).all():
-        raise InputError("The values are too large for this solver unscaled. Turn scaling on.")
-    return values

@@ -8,13 +8,7 @@ from logreg_gui.core.model.settings import MOMENTUM, RATE, SUMMED, Option, Solve
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.problem.state import COST
-from logreg_gui.core.solvers.base import (
-    VECTOR,
-    Solver,
-    StepExplanation,
-    curvature_bound,
-    term_sizes,
-)
+from logreg_gui.core.solvers.base import VECTOR, Solver, StepExplanation
 
 
 class GradientDescent(Solver):
@@ -30,13 +24,13 @@ class GradientDescent(Solver):
         super().__init__(problem, settings)
         self._mean_rate = float((self.rate or 0) * self._rows_summed)
         self._momentum = float(settings.momentum) if MOMENTUM in self.options else 0.0
-        self._largest_gradient = float(term_sizes(problem).max())
+        self._largest_gradient = float(problem.term_sizes().max())
         # A few seconds' worth on small data, to one digit.
         affordable = min(max(10**10 // objective.work, 10_000), 5_000_000)
         self.default_steps = round(affordable, -int(math.log10(affordable)))
 
     def automatic_rate(self) -> float:
-        return 1 / (curvature_bound(self.problem) * self._rows_summed)
+        return 1 / (self.problem.curvature_bound() * self._rows_summed)
 
     def begin(self, state: Floats) -> None:
         state[COST] = self._objective.evaluate(self.theta(state), self.part(state, "gradient"))

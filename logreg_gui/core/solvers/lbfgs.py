@@ -7,14 +7,7 @@ from logreg_gui.core.model.settings import SolverSettings
 from logreg_gui.core.problem.line_search import backtrack
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.problem.state import COST, STEP, Status
-from logreg_gui.core.solvers.base import (
-    NUMBER,
-    VECTOR,
-    MemoryPart,
-    Solver,
-    StepExplanation,
-    row_curvature,
-)
+from logreg_gui.core.solvers.base import NUMBER, VECTOR, MemoryPart, Solver, StepExplanation
 
 _PAIRS = 10
 
@@ -34,7 +27,7 @@ class Lbfgs(Solver):
     def __init__(self, problem: Problem, settings: SolverSettings) -> None:
         super().__init__(problem, settings)
         self._objective = problem.objective
-        self._first_rate = 1 / row_curvature(problem)
+        self._first_rate = 1 / problem.row_curvature()
         self.step_work += 400_000
 
     def begin(self, state: Floats) -> None:

@@ -17,22 +17,10 @@ from logreg_gui.core.model.settings import (
     SolverSettings,
 )
 from logreg_gui.core.problem import kernels
-from logreg_gui.core.problem.kernels.sgd_parameters import (
-    ADAM_EPSILON,
-    ADAM_MEAN,
-    ADAM_SQUARE,
-    SgdParameters,
-)
+from logreg_gui.core.problem.kernels import ADAM_EPSILON, ADAM_MEAN, ADAM_SQUARE, SgdParameters
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.problem.state import STEP
-from logreg_gui.core.solvers.base import (
-    VECTOR,
-    Solver,
-    StepExplanation,
-    curvature_bound,
-    row_curvature,
-    term_sizes,
-)
+from logreg_gui.core.solvers.base import VECTOR, Solver, StepExplanation
 
 _STEP_OVERHEAD = 100
 """A row's update cannot be vectorised, so it takes as long as this many more multiplications."""
@@ -62,7 +50,7 @@ class MiniBatch(Solver):
             shuffle=bool(settings.shuffle and not settings.only_rows),
             seed=int(settings.seed),
             adam=self.adam,
-            largest_gradient=float(term_sizes(problem).max()) * math.sqrt(self._objective.rows),
+            largest_gradient=float(problem.term_sizes().max()) * math.sqrt(self._objective.rows),
         )
         self._scratch = np.empty(problem.terms + self.batch_size)
         self.steps_per_epoch = -(-len(rows) // self.batch_size)
@@ -97,7 +85,7 @@ class MiniBatch(Solver):
         return self._order[position * self.batch_size :][: self.batch_size].copy()
 
     def automatic_rate(self) -> float:
-        return 1 / (curvature_bound(self.problem) + row_curvature(self.problem) / self.batch_size)
+        return 1 / (self.problem.curvature_bound() + self.problem.row_curvature() / self.batch_size)
 
 
 class Stochastic(MiniBatch):
@@ -107,7 +95,7 @@ class Stochastic(MiniBatch):
     enough_steps = 200_000
 
     def automatic_rate(self) -> float:
-        return 0.5 / row_curvature(self.problem)
+        return 0.5 / self.problem.row_curvature()
 
 
 class Adam(MiniBatch):
@@ -136,4 +124,4 @@ class Adam(MiniBatch):
         )
 
     def automatic_rate(self) -> float:
-        return 0.05 / float(term_sizes(self.problem).max())
+        return 0.05 / float(self.problem.term_sizes().max())

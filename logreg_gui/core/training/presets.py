@@ -9,17 +9,7 @@ from logreg_gui.core.model.settings import SOLVER_OPTIONS, ModelSettings, Solver
 from logreg_gui.core.solvers.catalogue import SOLVERS, check_supported
 
 _MODEL_OPTIONS = frozenset(field.name for field in fields(ModelSettings))
-_SOLVER_SPECIFIC = {option.name: option for option in SOLVER_OPTIONS}
-OPTIONS = {
-    *_MODEL_OPTIONS,
-    *_SOLVER_SPECIFIC,
-    "preset",
-    "solver",
-    "steps",
-    "epochs",
-    "init",
-    "seed",
-}
+OPTIONS = (_MODEL_OPTIONS | vars(SolverSettings()).keys() | {"preset"}) - {"only_rows"}
 
 
 @dataclass(frozen=True)
@@ -72,13 +62,7 @@ def resolve_options(
         raise InputError(text, preset=preset, presets=PRESETS)
     model = ModelSettings(**for_model)
     check_supported(model, solver)
-    notes = tuple(
-        Message(
-            "The solver {solver} does not use the {option} option.",
-            solver=solver.solver,
-            option=name.replace("_", " "),
-        )
-        for name in given
-        if name in _SOLVER_SPECIFIC and _SOLVER_SPECIFIC[name] not in SOLVERS[solver.solver].options
-    )
-    return model, solver, notes
+    unused = {option.name for option in {*SOLVER_OPTIONS} - {*SOLVERS[solver.solver].options}}
+    names = (name.replace("_", " ") for name in given if name in unused)
+    text = "The solver {solver} does not use the {option} option."
+    return model, solver, tuple(Message(text, solver=solver.solver, option=name) for name in names)

@@ -121,12 +121,8 @@ class Segment:
         """A segment that was computed earlier, perhaps by a version that chose another plan."""
         fixed = replace(settings, rate=plan.rate, steps=plan.limit)
         segment = cls(problem, fixed, trace.columns[THETA : THETA + problem.terms, 0])
-        segment.settings, segment._dense, segment.trace, segment.status = (
-            settings,
-            plan.dense,
-            trace,
-            status,
-        )
+        segment.settings, segment._dense = settings, plan.dense
+        segment.trace, segment.status = trace, status
         return segment
 
     def snapshot(self) -> "Segment":

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -28,7 +29,7 @@ _Text = Annotated[str, Meta(pattern=r"^[^\ud800-\udfff]*$")]
 
 class _SavedFeature(Struct, omit_defaults=True):
     name: _Text
-    levels: Annotated[list[_Text], Meta(min_length=1)] | None = None
+    levels: Annotated[Sequence[_Text], Meta(min_length=1)] | None = None
     fill: _Number | _Text | None = None
     mean: _Number | None = None
     deviation: Annotated[float, Meta(gt=0, le=sys.float_info.max)] | None = None
@@ -50,9 +51,7 @@ class _SavedModel(Struct):
 def model_to_json(model: Model) -> dict[str, Any]:
     coding, scales = model.coding, standardisation(model.basis)
     features = [
-        _SavedFeature(
-            f.name, None if f.levels is None else [*f.levels], f.fill, *scales.get(f.name, ())
-        )
+        _SavedFeature(f.name, f.levels and [*f.levels], f.fill, *scales.get(f.name, ()))
         for f in coding.features
     ]
     numbers = float(model.intercept), named_weights(model), float(model.threshold)

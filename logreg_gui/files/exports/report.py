@@ -144,12 +144,9 @@ def _metrics(frame: Frame) -> tuple[ReportTable, ReportTable]:
     notes = [f"A row is called class 1 from a probability of {frame.threshold:g}."]
     if len(parts) == 1:
         notes.append("There are no test rows, so these figures flatter the model.")
-    return (
-        ReportTable(
-            ["measure", *parts], [[key, *(rate[key] for rate in rates)] for key in rates[0]]
-        ),
-        ReportTable(["actual", "called 0", "called 1"], counts, notes),
-    )
+    rows = [[key, *(rate[key] for rate in rates)] for key in rates[0]]
+    headings = ["actual", "called 0", "called 1"]
+    return ReportTable(["measure", *parts], rows), ReportTable(headings, counts, notes)
 
 
 def _parts(frame: Frame) -> dict[str, Rows]:
@@ -174,12 +171,8 @@ def report_html(title: str, frames: Sequence[Frame], figures: Sequence[tuple[str
     frame = frames[0]
     heading = f"Logistic regression on {title}" if title else "Logistic regression"
     equation = equation_text(frame.model, 4, _TERMS_IN_THE_EQUATION)
-    facts = Message(
-        "{name} · {state} · {rows:# row|# rows}",
-        name=frame.run.name,
-        state=_state(frame),
-        rows=len(frame.data.train),
-    )
+    text = "{name} · {state} · {rows:# row|# rows}"
+    facts = Message(text, name=frame.run.name, state=_state(frame), rows=len(frame.data.train))
     parts = [
         _tag("h1", heading),
         f'<p class="lead">{escape(facts)}</p>',

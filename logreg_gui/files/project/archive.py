@@ -1,4 +1,4 @@
-"""What a project holds, as the rest of the program uses it."""
+"""A project file: one zip archive of a JSON description and arrays, checked in full when read."""
 
 import json
 import zlib
@@ -25,14 +25,8 @@ from logreg_gui.core.view import View
 from logreg_gui.files.atomic import atomic_write
 from logreg_gui.files.checked_json import Header, checking
 from logreg_gui.files.project import schema
-from logreg_gui.files.project.data import (
-    pack_data,
-    pack_table,
-    unpack_data,
-    unpack_table,
-    unpack_whole,
-)
-from logreg_gui.files.project.packed_arrays import Packer, read_entry
+from logreg_gui.files.project.data import pack_data, pack_table, unpack_data, unpack_table
+from logreg_gui.files.project.packed_arrays import Packer, read_entry, unpack_whole
 from logreg_gui.files.project.runs import pack_run, unpack_run
 
 _FILE_LIMIT = Message("The limit for a file is {limit} GB.", limit=MAX_FILE_BYTES >> 30)
@@ -64,10 +58,8 @@ def save_project(path: str | Path, project: Project) -> None:
         # A file that could not be opened must not replace one that can.
         _decode(content)
         size = file.tell()
-        expect(
-            len(content) <= schema.largest_manifest(size),
-            "The table has too much text for a project.",
-        )
+        fits = len(content) <= schema.largest_manifest(size)
+        expect(fits, "The table has too much text for a project.")
         expect(size <= MAX_FILE_BYTES, joined(Message("The project is too large."), _FILE_LIMIT))
 
 
@@ -101,11 +93,9 @@ def describe_project(path: str | Path) -> str:
 
 
 def _summary(project: Project) -> str:
-    rows, runs = (
-        Message("{rows:# row|# rows}", rows=project.document.revision.rows),
-        Message("{runs:# run|# runs}", runs=len(project.history.runs)),
-    )
-    return f"{project.title[:100] or 'Untitled'}: {rows}, {runs}"
+    rows, runs = project.document.revision.rows, len(project.history.runs)
+    text = "{title}: {rows:# row|# rows}, {runs:# run|# runs}"
+    return Message(text, title=project.title[:100] or "Untitled", rows=rows, runs=runs)
 
 
 def _decode(content: bytes) -> schema.Manifest:

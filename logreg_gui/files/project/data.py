@@ -10,7 +10,7 @@ from logreg_gui.core.data.encoding import encode, read_cells
 from logreg_gui.core.data.table import Column, Table
 from logreg_gui.core.messages import expect
 from logreg_gui.files.project import schema
-from logreg_gui.files.project.packed_arrays import Packed, Packer, unpack
+from logreg_gui.files.project.packed_arrays import Packer, as_whole, unpack, unpack_whole
 
 _LAST_LINE = 2**53
 
@@ -29,7 +29,7 @@ def unpack_table(archive: ZipFile, saved: schema.SavedTable) -> Table:
     for column in saved.columns:
         values = unpack(archive, column.values, 1, rows)[0]
         if column.levels is not None:
-            _whole(values[~np.isnan(values)], 0, len(column.levels) - 1, column.values.entry)
+            as_whole(values[~np.isnan(values)], 0, len(column.levels) - 1, column.values.entry)
             expect(len(set(column.levels)) == len(column.levels), "A level is listed twice.")
         columns.append(Column(column.name, values, column.levels))
     expect(len({c.name for c in columns}) == len(columns) > 0, "The columns' names are not sound.")
@@ -57,11 +57,8 @@ def pack_data(
     for position, data in enumerate(versions):
         known = None if data is present else _known_rows(versions[:position], data.coding)
         test = None if data.test is None else pack_rows(data.test, known)
-        saved.append(
-            schema.SavedData(
-                data.coding, pack_rows(data.train, known), test, schema.pack_notes(data.notes)
-            )
-        )
+        train, notes = pack_rows(data.train, known), schema.pack_notes(data.notes)
+        saved.append(schema.SavedData(data.coding, train, test, notes))
     return tuple(saved)
 
 
@@ -122,13 +119,3 @@ def _positions(x: Floats, known: Floats) -> Ints:
     in_place = np.flatnonzero(keys[:both] == known_keys[:both])
     found[in_place] = in_place
     return np.where((known_bits[found] == bits).all(axis=1), found, -1)
-
-
-def unpack_whole(archive: ZipFile, packed: Packed, count: int, low: int, high: int) -> Ints:
-    return _whole(unpack(archive, packed, 1, count)[0], low, high, packed.entry)
-
-
-def _whole(values: Floats, low: int, high: int, entry: str) -> Ints:
-    possible = np.array_equal(values, np.clip(values, low, high).round())
-    expect(possible, "The array “{entry}” has an impossible value.", entry=entry)
-    return values.astype(np.int64)

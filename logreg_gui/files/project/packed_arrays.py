@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.messages import InputError
+from logreg_gui.core.messages import InputError, expect
 
 Bytes = NDArray[np.uint8]
 
@@ -135,3 +135,13 @@ def _planes(codes: Ints) -> Bytes:
     folded = (codes << 1 ^ codes >> 63).ravel().view(np.uint64).astype("<u8", copy=False)
     width = max(1, (int(folded.max(initial=0)).bit_length() + 7) // 8)
     return np.ascontiguousarray(folded.view(np.uint8).reshape(-1, 8)[:, :width].T)
+
+
+def unpack_whole(archive: ZipFile, packed: Packed, count: int, low: int, high: int) -> Ints:
+    return as_whole(unpack(archive, packed, 1, count)[0], low, high, packed.entry)
+
+
+def as_whole(values: Floats, low: int, high: int, entry: str) -> Ints:
+    possible = np.array_equal(values, np.clip(values, low, high).round())
+    expect(possible, "The array “{entry}” has an impossible value.", entry=entry)
+    return values.astype(np.int64)

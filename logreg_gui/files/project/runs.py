@@ -13,8 +13,7 @@ from logreg_gui.core.problem.state import COST, STEP, THETA
 from logreg_gui.core.solvers.catalogue import SOLVERS, check_supported
 from logreg_gui.core.training.run import Run
 from logreg_gui.core.training.segment import Segment, Trace
-from logreg_gui.files.project.data import unpack_whole
-from logreg_gui.files.project.packed_arrays import Packer, unpack
+from logreg_gui.files.project.packed_arrays import Packer, unpack, unpack_whole
 from logreg_gui.files.project.schema import SavedRun, SavedSegment
 
 _DENSITIES = [1 << power for power in range(1, 21)]

@@ -162,10 +162,5 @@ def check_sizes(manifest: Manifest) -> None:
 
 
 def _within(count: int, limit: int, things: str) -> None:
-    expect(
-        count <= limit,
-        "There are {count:,} {things}; the limit is {limit:,}.",
-        count=count,
-        things=things,
-        limit=limit,
-    )
+    text = "There are {count:,} {things}; the limit is {limit:,}."
+    expect(count <= limit, text, count=count, things=things, limit=limit)

@@ -90,11 +90,8 @@ def _opened(path: str | PathLike[str]) -> Iterator[BinaryIO]:
         if not stat.S_ISREG(status.st_mode):
             raise InputError("“{path}” is a device or a pipe, not a file.", path=path)
         if status.st_size > limits.MAX_FILE_BYTES:
-            raise InputError(
-                "The file has {size:.1f} GB; the limit is {limit:g} GB.",
-                size=status.st_size / 1024**3,
-                limit=limits.MAX_FILE_BYTES / 1024**3,
-            )
+            text = "The file has {size:.1f} GB; the limit is {limit:g} GB."
+            raise InputError(text, size=status.st_size / 2**30, limit=limits.MAX_FILE_BYTES / 2**30)
         with path.open("rb") as file:
             yield file
     except FileNotFoundError:

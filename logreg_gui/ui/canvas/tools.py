@@ -5,9 +5,17 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
 
-from logreg_gui.ui.canvas import point_gestures
 from logreg_gui.ui.canvas.boundary_gesture import DragBoundary
 from logreg_gui.ui.canvas.gesture import Gesture, Press
+from logreg_gui.ui.canvas.point_gestures import (
+    BRUSH_RADIUS,
+    SWEEP_RADIUS,
+    Brush,
+    Click,
+    Erase,
+    Flip,
+    select_or_move,
+)
 
 
 @dataclass(frozen=True)
@@ -26,35 +34,35 @@ TOOLS = {
         "Point",
         "P",
         "Click to add a point, right-click for the other class; drag a point or the view",
-        point_gestures.Click,
+        Click,
     ),
     "brush": Tool(
         "Brush",
         "B",
         "Drag to spray points",
-        point_gestures.Brush,
-        radius=point_gestures.BRUSH_RADIUS,
+        Brush,
+        radius=BRUSH_RADIUS,
     ),
     "move": Tool(
         "Move",
         "M",
         "Drag points, or drag a rectangle to select them",
-        point_gestures.select_or_move,
+        select_or_move,
         Qt.CursorShape.ArrowCursor,
     ),
     "erase": Tool(
         "Erase",
         "E",
         "Click or drag over points to remove them",
-        point_gestures.Erase,
-        radius=point_gestures.SWEEP_RADIUS,
+        Erase,
+        radius=SWEEP_RADIUS,
     ),
     "flip": Tool(
         "Flip",
         "X",
         "Click or drag over points to change their class",
-        point_gestures.Flip,
-        radius=point_gestures.SWEEP_RADIUS,
+        Flip,
+        radius=SWEEP_RADIUS,
     ),
     "line": Tool(
         "Boundary",

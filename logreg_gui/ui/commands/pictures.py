@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QGuiApplication
@@ -87,14 +88,9 @@ class Pictures(QObject):
 
     def _save(self, snapshot: Snapshot, request: PictureRequest, name: str) -> None:
         def write(path: Path) -> None:
-            OffscreenRenderer(
-                self._context.session.jobs,
-                snapshot,
-                lambda renderer: write_picture(renderer, request, path),
-                lambda _: self._context.say(Message("Saved {name}.", name=path.name)),
-                partial(tell, self._context.window, "Nothing was saved"),
-                f"Saving {path.name}",
-            )
+            work = partial(write_picture, request=request, path=path)
+            said = partial(self._context.say, Message("Saved {name}.", name=path.name))
+            self._render(snapshot, work, said, "Nothing was saved", f"Saving {path.name}")
 
         suffix = Path(name).suffix
         kinds = {suffix: FORMATS[suffix]}
@@ -105,14 +101,12 @@ class Pictures(QObject):
             QGuiApplication.clipboard().setImage(as_image(pixels, request.dpi))
             self._context.say(Message("Copied the picture."))
 
-        OffscreenRenderer(
-            self._context.session.jobs,
-            snapshot,
-            lambda renderer: still(renderer, request),
-            done,
-            partial(tell, self._context.window, "Nothing was copied"),
-            "Copying the picture",
-        )
+        work = partial(still, request=request)
+        self._render(snapshot, work, done, "Nothing was copied", "Copying the picture")
+
+    def _render(self, snapshot: Snapshot, work: Any, done: Any, failure: str, label: str) -> None:
+        failed = partial(tell, self._context.window, failure)
+        OffscreenRenderer(self._context.session.jobs, snapshot, work, done, failed, label)
 
 
 def _showing(request: PictureRequest, plot: str) -> PictureRequest:

@@ -109,11 +109,8 @@ class Saver:
         from logreg_gui.app.storage.projects import snapshot
         from logreg_gui.files.project.archive import save_project
 
-        project, stamp, loads = (
-            snapshot(self._context.session),
-            self.state.stamp(),
-            self.state.loads,
-        )
+        project = snapshot(self._context.session)
+        stamp, loads = self.state.stamp(), self.state.loads
 
         def work() -> FileVersion:
             save_project(path, project)
@@ -133,11 +130,8 @@ class Saver:
         editor, failure = self._context.session.editor, "The points were not saved"
         document, loads = editor.document, self.state.loads
         if path.suffix.lower() == PROJECT:
-            tell(
-                self._context.window,
-                failure,
-                "Name the file .txt or .csv. Save As makes a project.",
-            )
+            advice = Message("Name the file .txt or .csv. Save As makes a project.")
+            tell(self._context.window, failure, advice)
             return
 
         def done(_: None) -> None:

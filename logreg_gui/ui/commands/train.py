@@ -1,5 +1,7 @@
 """Train: the run, the timeline and the races."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QMenu
 
 from logreg_gui.app.training import plans
@@ -21,21 +23,11 @@ class TrainMenu(QMenu):
         action(self, "restart", "Train from the Be&ginning", trainer.restart, "Ctrl+R")
         action(self, "reset_run", "&Reset", trainer.reset, "R")
         self.addSeparator()
-        action(
-            self,
-            "race_solvers",
-            "Race So&lvers…",
-            lambda: race_solvers(context.window, context.session),
-        )
-        action(
-            self,
-            "race_textbook",
-            "Race the Te&xtbook's Three",
-            lambda: context.session.race(plans.textbook_race),
-        )
-        action(
-            self, "sweep_rate", "S&weep the Rate", lambda: context.session.race(plans.rate_sweep)
-        )
+        choose, race = partial(race_solvers, context.window, context.session), context.session.race
+        action(self, "race_solvers", "Race So&lvers…", choose)
+        textbook = partial(race, plans.textbook_race)
+        action(self, "race_textbook", "Race the Te&xtbook's Three", textbook)
+        action(self, "sweep_rate", "S&weep the Rate", partial(race, plans.rate_sweep))
         self.addSeparator()
         self._online = action(
             self,

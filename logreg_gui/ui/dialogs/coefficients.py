@@ -137,14 +137,11 @@ class CoefficientsDialog(QDialog):
         self._grid.fill(_HEADERS, len(rows), lambda r, c: _text(rows[r][c], _DIGITS[c]))
         self._grid.set_widths((0, 12, 11, 8, 9, 11, 11, 10, 10, 10), stretch=0)
         coding = frame.data.coding
-        fit = Message(
-            "{rows:# training row|# training rows} · deviance {deviance:,.2f} · null deviance "
-            "{null_deviance:,.2f} · AIC {aic:,.2f}",
-            rows=table.rows,
-            deviance=table.deviance,
-            null_deviance=table.null_deviance,
-            aic=table.aic,
+        text = (
+            "{rows:# training row|# training rows} · deviance {deviance:,.2f} · "
+            "null deviance {null_deviance:,.2f} · AIC {aic:,.2f}"
         )
+        fit = Message(text, **vars(table))
         meaning = [f"The odds are those of {coding.label} being {coding.class_name(1)}."]
         if references := [f"{f.name}={f.levels[0]}" for f in coding.features if f.levels]:
             meaning.append(f"Reference levels: {', '.join(references)}.")

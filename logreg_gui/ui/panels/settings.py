@@ -60,7 +60,7 @@ class SettingsPanel(Panel):
             if option.choices:
                 self._choice(*row).offer(option.choices.items())
             else:
-                (self._switch if option.kind is bool else self._number)(*row)
+                (self._switch if isinstance(option.default, bool) else self._number)(*row)
 
         self._model = Section(
             "model_section", "Model", "Curves, penalties and scaling", holder(model)
@@ -186,6 +186,6 @@ def _solver_summary(solver: SolverSettings) -> str:
         solver.seed and f"seed {solver.seed}",
     ]
     for option in reversed(SOLVERS[solver.solver].options):
-        if (value := getattr(solver, option.name)) != getattr(SolverSettings, option.name):
+        if (value := getattr(solver, option.name)) != option.default:
             parts.append(Message(option.changed, value=value))
     return ", ".join(part for part in parts if part)

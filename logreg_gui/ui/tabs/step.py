@@ -89,11 +89,8 @@ class StepTab(Tab):
 
     def _fill_update(self, inspection: Inspection) -> None:
         frame, names = inspection.frame, inspection.frame.problem.parameter_names
-        columns = {
-            "old": frame.theta,
-            **inspection.explanation.columns,
-            "new": inspection.new_theta,
-        }
+        between = inspection.explanation.columns
+        columns = {"old": frame.theta, **between, "new": inspection.new_theta}
         values = list(columns.values())
 
         def cell(row: int, column: int) -> str:

@@ -5,7 +5,7 @@ only the caller's own file, so kernels that call each other share a module.
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from logreg_gui.core.problem.kernels.batch import *  # noqa: F403
@@ -15,7 +15,24 @@ if TYPE_CHECKING:
 
 BLOCK = 256
 """Rows that a pass handles at once: few enough to stay in the processor's cache."""
+DECAY_STEPS = 1000
+"""A decaying rate has halved after this many steps."""
+ADAM_MEAN, ADAM_SQUARE, ADAM_EPSILON = 0.9, 0.999, 1e-8
 _MODULES = ("batch", "loading", "vectors", "stochastic")
+
+
+class SgdParameters(NamedTuple):
+    """The settings of a stochastic solver, in the form that its kernel takes."""
+
+    rate: float
+    decay: bool
+    book_schedule: bool
+    batch_size: int
+    shuffle: bool
+    seed: int
+    adam: bool
+    largest_gradient: float
+    """No row's loss has a steeper slope than this."""
 
 
 def _load(name: str) -> Any:

@@ -12,12 +12,7 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.problem.kernels import BLOCK
-from logreg_gui.core.problem.kernels.compiling import (
-    float_from_bits,
-    in_order,
-    inner_kernel,
-    kernel,
-)
+from logreg_gui.core.problem.kernels.compiling import float_from_bits, in_order, kernel
 from logreg_gui.core.problem.state import COST, LARGEST_SQUARED_NORM, STEP, THETA
 
 Four = tuple[float, float, float, float]
@@ -57,7 +52,7 @@ def _log1p(e: float) -> float:
     return s * _series(s * s, _ATANH_SERIES)
 
 
-@inner_kernel
+@kernel
 def margins(design: Floats, theta: Floats, first: int, out: Floats) -> None:
     last = first + len(out)
     out[:] = 0.0
@@ -74,7 +69,7 @@ def margins(design: Floats, theta: Floats, first: int, out: Floats) -> None:
             out[i] += wa * a[i]
 
 
-@inner_kernel
+@kernel
 def _add_products(design: Floats, first: int, values: Floats, out: Floats) -> None:
     """out[j] += design[j]·values, four terms at a time to share loads."""
     terms, last = len(out), first + len(values)
@@ -113,13 +108,13 @@ def accumulate(
     return loss
 
 
-@inner_kernel
+@kernel
 def _plus(sums: Four, value: float, others: Four) -> Four:
     a, b, c, d = others
     return sums[0] + value * a, sums[1] + value * b, sums[2] + value * c, sums[3] + value * d
 
 
-@inner_kernel
+@kernel
 def _add_gram(rows: Floats, count: int, out: Floats) -> None:
     """Add to the lower triangle of rows·rowsᵀ, in tiles of 4 × 4 that fit the registers."""
     for j in range(0, len(rows), 4):
@@ -138,7 +133,7 @@ def _add_gram(rows: Floats, count: int, out: Floats) -> None:
                 out[j + 3, k + m] += fourth[m]
 
 
-@inner_kernel
+@kernel
 def _weigh(design: Floats, first: int, weights: Floats, out: Floats) -> None:
     for j in range(len(design)):
         term = design[j, first : first + len(weights)]

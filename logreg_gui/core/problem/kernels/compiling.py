@@ -5,23 +5,15 @@ from typing import Any, TypeVar
 
 from llvmlite import ir
 from numba import njit, types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _COMMON = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-_KERNEL = {"cache": True, "fastmath": {"reassoc", "contract"}, **_COMMON}
 
 
 def kernel(function: Function) -> Function:
     """Sums may be reordered, which lets them vectorise. NaN and infinity keep their meaning."""
-    compiled: Function = njit(**_KERNEL)(function)
-    return compiled
-
-
-def inner_kernel(function: Function) -> Function:
-    """One that allocates nothing. Its slices skip reference counts, which threads fight over."""
-    compiled: Function = njit(_nrt=False, **_KERNEL)(function)
+    compiled: Function = njit(cache=True, fastmath={"reassoc", "contract"}, **_COMMON)(function)
     return compiled
 
 
@@ -40,10 +32,9 @@ def _float_from_bits(_context: Any, _bits: Any) -> Any:
 
 def _prefetch(_context: Any, _address: Any) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        word = ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        pointer = builder.inttoptr(arguments[0], cgutils.voidptr_t)
+        word, pointer = ir.IntType(32), builder.inttoptr(arguments[0], ir.IntType(8).as_pointer())
+        kind = ir.FunctionType(ir.VoidType(), [pointer.type, word, word, word])
+        function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
         builder.call(function, [pointer, word(0), word(3), word(1)])  # read, keep, data
 
     return types.void(types.int64), generate

@@ -6,7 +6,7 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.problem.kernels import BLOCK
-from logreg_gui.core.problem.kernels.compiling import in_order, inner_kernel, kernel
+from logreg_gui.core.problem.kernels.compiling import in_order, kernel
 
 
 @in_order
@@ -26,7 +26,7 @@ def inverse_ranges(sample: Floats) -> Floats:
     return out
 
 
-@inner_kernel
+@kernel
 def load(
     terms: Floats,
     y: Floats,
@@ -68,7 +68,7 @@ def moments(sums: Floats, rows: int, mean: Floats, deviation: Floats) -> int:
     return -1
 
 
-@inner_kernel
+@kernel
 def standardise(design: Floats, mean: Floats, deviation: Floats, first: int, last: int) -> None:
     sign = design[0, first:last]
     for j in range(len(mean)):

@@ -5,15 +5,15 @@ import math
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
-from logreg_gui.core.problem.kernels import BLOCK
-from logreg_gui.core.problem.kernels.compiling import inner_kernel, kernel, prefetch
-from logreg_gui.core.problem.kernels.sgd_parameters import (
+from logreg_gui.core.problem.kernels import (
     ADAM_EPSILON,
     ADAM_MEAN,
     ADAM_SQUARE,
+    BLOCK,
     DECAY_STEPS,
     SgdParameters,
 )
+from logreg_gui.core.problem.kernels.compiling import kernel, prefetch
 from logreg_gui.core.problem.state import LARGEST_SQUARED_NORM, STEP, THETA
 
 _ROWS_AHEAD = 16
@@ -21,7 +21,7 @@ _CACHE_LINE = 64
 _FITS_THE_CACHE = 50_000
 
 
-@inner_kernel
+@kernel
 def shuffle(order: Ints, seed: int, epoch: int) -> None:
     """A permutation that depends only on the seed and the epoch, so any step can be replayed."""
     counter = np.uint64(seed) * np.uint64(0xD1342543DE82EF95) + np.uint64(epoch * len(order)) * (
@@ -37,7 +37,7 @@ def shuffle(order: Ints, seed: int, epoch: int) -> None:
         order[k] = i
 
 
-@inner_kernel
+@kernel
 def transpose(design: Floats, first: int, last: int, rows: Floats) -> None:
     for start in range(first, last, BLOCK):
         block = rows[start : min(start + BLOCK, last)]
@@ -54,7 +54,7 @@ def rate_at(parameters: SgdParameters, step: int, epoch: int, position: int) -> 
     return parameters.rate / (1 + step / DECAY_STEPS) if parameters.decay else parameters.rate
 
 
-@inner_kernel
+@kernel
 def _adam_step(theta: Floats, gradient: Floats, memory: Floats, rate: float, step: int) -> None:
     """The memory is the running mean of the gradient, then that of its square."""
     terms = len(theta)
@@ -67,7 +67,7 @@ def _adam_step(theta: Floats, gradient: Floats, memory: Floats, rate: float, ste
         theta[j] -= rate * (mean / mean_weight) / (math.sqrt(square / square_weight) + ADAM_EPSILON)
 
 
-@inner_kernel
+@kernel
 def descend_by_rows(
     rows: Floats,
     l2: Floats,
@@ -93,7 +93,9 @@ def descend_by_rows(
     until_record = stride - step % stride
     address, row_bytes = np.int64(rows.ctypes.data), 8 * terms
     reach = row_bytes + _CACHE_LINE - 8 if rows.size > _FITS_THE_CACHE else 0
-    count = 0
+    # Adam needs the gradient itself. Otherwise each row's share goes straight into θ. This is
+    # chosen once, since naming an array in the loop would count references at every step.
+    target, count = gradient if parameters.adam else theta, 0
     while step < stop:
         if parameters.shuffle and ordered_epoch[0] != epoch:
             shuffle(order, parameters.seed, epoch)
@@ -101,8 +103,7 @@ def descend_by_rows(
         first = position * parameters.batch_size
         size = min(parameters.batch_size, len(order) - first)
         rate = rate_at(parameters, step, epoch, position)
-        # Adam needs the gradient itself. Otherwise each row's share goes straight into θ.
-        target, factor = (gradient, -1.0 / size) if parameters.adam else (theta, rate / size)
+        factor = -1.0 / size if parameters.adam else rate / size
         squared_norm = 0.0
         for k in range(size):
             ahead = address + row_bytes * order[min(first + k + _ROWS_AHEAD, len(order) - 1)]

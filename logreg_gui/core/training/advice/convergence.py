@@ -6,7 +6,6 @@ import numpy as np
 
 from logreg_gui.core.messages import Kind, Message
 from logreg_gui.core.problem.state import COST, Status
-from logreg_gui.core.solvers.base import term_sizes
 from logreg_gui.core.solvers.catalogue import build_solver
 from logreg_gui.core.training.advice.advice import Advice, Fix, advise, finish_with_newton
 from logreg_gui.core.training.presets import preset_for
@@ -124,7 +123,7 @@ def _badly_scaled(frame: Frame) -> bool:
     problem = frame.problem
     if problem.settings.scale:
         return False
-    return bool(term_sizes(problem).max() > _BADLY_SCALED * problem.spread.min(initial=1.0))
+    return bool(problem.term_sizes().max() > _BADLY_SCALED * problem.spread.min(initial=1.0))
 
 
 def _automatic_rate(frame: Frame) -> Fix:
