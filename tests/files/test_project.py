@@ -131,10 +131,12 @@ def holds(new, old):
     return len(new) == len(old) and all(map(holds, new, old)) if type(old) is list else new == old
 
 
-def test_version_1_opens_whole(path):
-    """The fixture is never made again: every later version must open these bytes."""
-    project = load_project(VERSION_1)
-    expected = json.loads(VERSION_1.with_suffix(".json").read_text())
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_version_opens_whole(path, version):
+    """The fixtures are never made again: every later version must open these bytes."""
+    fixture = VERSION_1.with_name(f"project-version-{version}.logreg")
+    project = load_project(fixture)
+    expected = json.loads(fixture.with_suffix(".json").read_text())
     assert {"gd", "sgd", "minibatch", "momentum", "adam", "newton", "lbfgs"} < expected.keys()
     for run in project.history.runs:
         frame = run.frame(run.last_step)
@@ -143,7 +145,10 @@ def test_version_1_opens_whole(path):
         again = run.frame(run.starts[-1] + 2).later(run.last_step)
         np.testing.assert_allclose(again.theta, frame.theta, rtol=1e-7)
     save_project(path, project)
-    assert holds(description(path) | {"version": 1}, description(VERSION_1))
+    assert holds(description(path) | {"version": version}, description(fixture))
+    if version > 1:
+        prepared = PreparedData(project.document)
+        assert prepared.table.ids[prepared.data.test.source].tolist() == expected["test ids"]
 
 
 def changed(path, keys, value):
@@ -161,6 +166,7 @@ def changed(path, keys, value):
         (["version"], 3, "format version 3.*Update logreg-gui"),
         (["format"], "other", "not a project"),
         (["threshold"], 2, "damaged. The threshold must be"),
+        (["table", "deleted", "length"], 10**11, "deleted rows; the limit"),
         (
             ["view", "speed"],
             "fast",
