@@ -49,7 +49,7 @@ class Solver(ABC):
     title: ClassVar[str]
     summary: ClassVar[str]
     order: ClassVar[int]
-    """Its place in lists of solvers. Without one it comes last."""
+    """Its place among the solvers. Without one it comes after the others."""
     options: ClassVar[tuple[Option, ...]] = ()
     """The settings that it reads, besides the limit, the start and the seed."""
     memory: ClassVar[Mapping[str, MemoryPart]] = {}
