@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -12,6 +13,7 @@ from sklearn.linear_model import LogisticRegression
 import logreg_gui
 from logreg_gui import InputError, fit
 from logreg_gui.core.data.roles import Columns
+from tests.problems import overlapping
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(200, 2)) * [1, 30] + [0, 100]
@@ -146,3 +148,11 @@ def test_importing_the_package_loads_nothing_heavy():
 def test_the_course_prediction(real_file):
     data = np.loadtxt(real_file("ex2data1.txt"), delimiter=",")
     assert fit(data[:, :2], data[:, 2]).predict_proba([45, 85]) == pytest.approx([0.776], abs=5e-4)
+
+
+def test_numpy_scalars_are_exported_as_plain_values(tmp_path):
+    x, y = overlapping()
+    label = pd.Series(y, name=np.str_("passed"))
+    logreg_gui.fit(x, label, seed=np.int64(3), l2=np.float32(1)).export(tmp_path / "model.json")
+    saved = json.loads((tmp_path / "model.json").read_text(encoding="utf-8"))
+    assert (saved["label"], saved["settings"]["seed"], saved["settings"]["l2"]) == ("passed", 3, 1)

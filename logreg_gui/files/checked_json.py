@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import msgspec
 
@@ -34,3 +35,8 @@ def checking() -> Iterator[None]:
         if isinstance(error.__cause__, InputError):  # from a class's own check of its values
             raise error.__cause__ from None
         raise InputError("A value is missing or wrong: {detail}.", detail=error) from None
+
+
+def as_builtins(value: object) -> Any:
+    """The value in JSON's own types. It may hold messages, and numpy's scalars from Python."""
+    return msgspec.to_builtins(value, enc_hook=lambda v: str(v) if isinstance(v, str) else v.item())

@@ -12,6 +12,7 @@ from logreg_gui.app.training.player import FLAT_OUT
 from logreg_gui.app.training.trainer import State
 from logreg_gui.core.data.split import Holdout
 from logreg_gui.core.model.settings import ModelSettings, SolverSettings
+from logreg_gui.core.training.advice.advice import finish_with_newton
 from logreg_gui.core.training.run import Run
 from logreg_gui.core.training.segment import Segment, Trace
 from logreg_gui.ui.tab_widget import TABS
@@ -87,6 +88,8 @@ def work(session, request):
 )
 def test_each_event_leads_to_its_state_from_every_state(work, state, event, wanted):
     work.enter(state)
+    if (state, event) == (State.PREPARING, "replay"):
+        wanted = State.TRAINING
     seen = []
     work.trainer.stateChanged.connect(lambda: seen.append(work.trainer.state))
     getattr(work.trainer, event)()
@@ -118,6 +121,16 @@ def test_train_after_the_end_replays_without_another_run(work):
     assert (work.trainer.state, work.timeline.step) == (State.REPLAYING, 0)
     work.settle()
     assert (run.status, work.timeline.runs, work.timeline.step) == ("converged", (run,), last)
+
+
+@pytest.mark.parametrize("event", ["play", "step", "replay"])
+def test_a_press_while_preparing_is_for_the_new_run_and_not_the_finished_one(work, event):
+    work.finish()
+    work.trainer.start(plans.fresh, State.RESTING)
+    waiting = work.trainer.preparing
+    getattr(work.trainer, event)()
+    work.settle()
+    assert (work.timeline.run.last_step > 0) == (waiting or event != "replay")
 
 
 def test_a_new_setting_while_training_goes_on_from_the_same_weights_in_a_new_run(work):
@@ -203,6 +216,10 @@ def test_weights_are_never_carried_onto_test_rows_that_they_have_seen(work):
     work.add_point()
     work.settle()
     assert work.timeline.run is None
+    work.trainer.select(work.timeline.runs[0])
+    work.trainer.apply(finish_with_newton(ModelSettings()))
+    work.settle()
+    assert work.timeline.run.own_start
 
 
 def test_online_each_point_makes_one_update(work):

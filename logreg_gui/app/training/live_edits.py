@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from logreg_gui.app.prepared import PreparedData
-from logreg_gui.app.training.plans import asks_for_a_start, same_task
+from logreg_gui.app.training.plans import asks_for_a_start, may_know_test_rows, same_task
 from logreg_gui.core.document import Document
 from logreg_gui.core.problem.state import Status
 from logreg_gui.core.training.history import History
@@ -32,9 +32,10 @@ def response_to_edit(
     online: bool = False,
 ) -> Response:
     """Decides what to do. With `online`, points were added that should each make one update."""
-    on_other_data = frame and not preparing and frame.run.segment.problem.data is not before.data
-    if after.split and (after.split != before.split or on_other_data):
-        return Response.DESELECT  # the weights may have seen the rows that now test them
+    if after.split and after.split != before.split:
+        return Response.DESELECT  # the weights have seen the rows that now test them
+    if frame and not preparing and may_know_test_rows(frame.run.segment.problem, before):
+        return Response.DESELECT
     if frame and not (same_task(frame, after) and after.has_both_classes):
         return Response.DESELECT
     if preparing:

@@ -92,7 +92,7 @@ def race_of(solvers: list[str]) -> Planner:
 def rate_sweep(prepared: PreparedData, document: Document) -> list[RunPlan]:
     """The present rate first, then others from a hundredth of it to a hundred times."""
     solver = build_solver(prepared.problem(document.model), document.solver)
-    if solver.rate is None:
+    if not solver.rate:
         title = SOLVERS[document.solver.solver].title
         raise InputError("{title} has no rate to sweep. Choose a solver that has one.", title=title)
     settings = document.solver
@@ -125,6 +125,11 @@ def same_task(frame: Frame, prepared: PreparedData) -> bool:
     """Whether the frame's weights mean anything on this data."""
     old, new = frame.data.coding, prepared.data.coding
     return (old.input_names, old.label, old.positive) == (new.input_names, new.label, new.positive)
+
+
+def may_know_test_rows(problem: Problem, prepared: PreparedData) -> bool:
+    """Whether weights from the problem may have learned from rows that test this data."""
+    return prepared.split is not None and problem.data is not prepared.data
 
 
 def asks_for_a_start(old: SolverSettings, document: Document) -> bool:

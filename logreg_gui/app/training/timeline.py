@@ -93,9 +93,6 @@ class Timeline(QObject):
         step = self.step if run.number in self._history.overlaid else run.last_step
         self.restore(replace(self._history, current=run.number, step=step))
 
-    def deselect(self) -> None:
-        self.restore(History(self.runs))
-
     def toggle_overlay(self, run: Run) -> None:
         """Draws another run beside the current one, or stops drawing it."""
         overlaid = frozenset(shown.number for shown in self.shown_runs) ^ {run.number}

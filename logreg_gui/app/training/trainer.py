@@ -5,7 +5,8 @@ Train, Step                 any but PREPARING   TRAINING, STEPPING; through PREP
                                                 current run cannot serve, or there is none
 Replay                      any but PREPARING   REPLAYING
 Pause, Seek, the last step  any but PREPARING   RESTING
-Any of those                PREPARING           PREPARING, which then leads to that state
+Any of those                PREPARING           PREPARING, which then leads to that state.
+                                                    New runs have no steps, so Replay trains them
 The new runs are ready      PREPARING           the state that was asked for last
 A setting changes           TRAINING, STEPPING  PREPARING, for a run with the new settings
 The data changes            any                 see `live_edits`
@@ -110,8 +111,7 @@ class Trainer(QObject):
         return (
             (frame.step > 0 or not frame.run.own_start)
             and plans.same_task(frame, editor.prepared)
-            # Weights from other rows may have seen the present test rows.
-            and (frame.data is editor.prepared.data or not editor.document.split)
+            and not plans.may_know_test_rows(frame.problem, editor.prepared)
             and not plans.asks_for_a_start(frame.run.segment.settings, editor.document)
         )
 
@@ -141,7 +141,7 @@ class Trainer(QObject):
         timeline = self._timeline
         if timeline.run:
             self.seek(0 if timeline.step >= timeline.last_step else timeline.step)
-            self._move(State.REPLAYING)
+            self._move(State.TRAINING if self._launch else State.REPLAYING)
 
     def pause(self) -> None:
         if self.state is not State.RESTING:
@@ -185,11 +185,13 @@ class Trainer(QObject):
         self.start(lambda _, d: [RunPlan(name, d.model, d.solver, start)], State.RESTING)
 
     def apply(self, fix: Fix) -> None:
-        run = self._timeline.run
+        run, prepared = self._timeline.run, self._editor.prepared
         self._halt()
         self._editor.change(fix.label, fix.apply(self._editor.document))
-        last = run.recorded_frame(run.last_step) if run and fix.from_here else None
-        self.start(plans.branch_from(last) if last else plans.fresh)
+        planner: Planner = plans.fresh
+        if run and fix.from_here and not plans.may_know_test_rows(run.segment.problem, prepared):
+            planner = plans.branch_from(run.recorded_frame(run.last_step))
+        self.start(planner)
 
     def select(self, run: Run) -> None:
         self._halt()
@@ -259,7 +261,7 @@ class Trainer(QObject):
         run = self._timeline.run
         self._halt()
         if run and run.segment.problem.data is not self._editor.prepared.data:
-            self._timeline.deselect()
+            self._timeline.restore(History(self._timeline.runs))
         self.refusal = error
         self.stateChanged.emit()
 
@@ -345,7 +347,9 @@ class Trainer(QObject):
         """Whether the cursor is at the end of runs that have ended and are up to date."""
         timeline = self._timeline
         ended = all(run.status for run in timeline.shown_runs)
-        return self._can_go_on() and ended and timeline.step >= timeline.last_step
+        return (
+            not self._launch and self._can_go_on() and ended and timeline.step >= timeline.last_step
+        )
 
     def _is_quick(self) -> bool:
         """A run on like data shows that the kernels are loaded, and how much work there is."""

@@ -64,14 +64,15 @@ class Solver(ABC):
     """Whether badly scaled features slow it down."""
     default_init: ClassVar[str] = "random"
 
-    default_steps = 10_000
+    default_steps = 100_000
     steps_per_epoch = 1
 
     def __init__(self, problem: Problem, settings: SolverSettings) -> None:
         self.problem, self.settings = problem, settings
         self.step_work = problem.standard.work
         """Roughly the multiplications in one step."""
-        self.rate = (settings.rate or self.automatic_rate()) if RATE in self.options else None
+        self.rate = (settings.rate or self.automatic_rate()) if RATE in self.options else 0.0
+        """The starting rate; 0 for a solver that has none."""
         self.parts, self.state_size = _places(type(self), problem.terms)
         """Where each part of the memory lies in a state, and the length of a state."""
 

@@ -22,7 +22,7 @@ class GradientDescent(Solver):
         self._objective = objective = problem.objective
         self._rows_summed = objective.rows if settings.summed else 1
         super().__init__(problem, settings)
-        self._mean_rate = float((self.rate or 0) * self._rows_summed)
+        self._mean_rate = float(self.rate * self._rows_summed)
         self._momentum = float(settings.momentum) if MOMENTUM in self.options else 0.0
         self._largest_gradient = float(problem.term_sizes().max())
         # A few seconds' worth on small data, to one digit.

@@ -43,7 +43,7 @@ class MiniBatch(Solver):
         self.batch_size = min(settings.batch_size if BATCH_SIZE in self.options else 1, len(rows))
         super().__init__(problem, settings)
         self._parameters = SgdParameters(
-            rate=float(self.rate or 0),
+            rate=float(self.rate),
             decay=settings.schedule == "decay",
             book_schedule=settings.schedule == "book",
             batch_size=int(self.batch_size),

@@ -87,7 +87,7 @@ class Runner:
     def resumed(self, state: Floats) -> "Runner":
         """A runner at a state of the same run, which another thread can use."""
         twin = copy.copy(self)
-        settings = replace(self.solver.settings, rate=self.solver.rate)
+        settings = replace(self.solver.settings, rate=self.solver.rate or None)
         twin.solver = type(self.solver)(self.problem, settings)
         twin.state, twin.status = state.copy(), None
         return twin

@@ -133,7 +133,7 @@ class Segment:
 
     @property
     def plan(self) -> SegmentPlan:
-        return SegmentPlan(self.solver.rate, self.limit, self._dense)
+        return SegmentPlan(self.solver.rate or None, self.limit, self._dense)
 
     @property
     def solver(self) -> Solver:

@@ -16,7 +16,7 @@ from logreg_gui.core.messages import InputError, Message, expect, joined
 from logreg_gui.core.model.model import Model, named_weights
 from logreg_gui.core.model.settings import ModelSettings, check_threshold
 from logreg_gui.core.model.terms import Basis, count_terms, standardisation, term_names
-from logreg_gui.files.checked_json import Header, checking
+from logreg_gui.files.checked_json import Header, as_builtins, checking
 
 FORMAT = "logreg-gui model"
 VERSION = 1
@@ -57,7 +57,7 @@ def model_to_json(model: Model) -> dict[str, Any]:
     numbers = float(model.intercept), named_weights(model), float(model.threshold)
     classes = coding.label, [*coding.positive], [*coding.negative]
     saved = _SavedModel(FORMAT, VERSION, *numbers, int(model.basis.degree), *classes, features)
-    return dict(msgspec.to_builtins(saved))
+    return dict(as_builtins(saved))
 
 
 def model_from_json(value: object) -> Model:

@@ -68,7 +68,7 @@ def _settings(frame: Frame) -> ReportTable:
     model, solver = frame.problem.settings, frame.segment.settings
     kind = frame.segment.solver
     rows: dict[str, object] = {"Solver": kind.title}
-    if (rate := kind.rate) is not None:
+    if rate := kind.rate:
         rows["Rate"] = _number(rate) + ("" if solver.rate else " (automatic)")
     rows |= {o.heading or o.title: getattr(solver, o.name) for o in kind.options if o is not RATE}
     rows |= {

@@ -12,6 +12,7 @@ from logreg_gui.core.model.model import named_weights
 from logreg_gui.core.model.terms import INTERCEPT, definitions
 from logreg_gui.core.problem.state import Status
 from logreg_gui.files.atomic import atomic_write
+from logreg_gui.files.checked_json import as_builtins
 from logreg_gui.files.exports.model_json import model_to_json
 from logreg_gui.files.exports.python_source import python_source
 from logreg_gui.files.exports.tables import Cell, save_csv
@@ -49,8 +50,7 @@ def _export_json(result: Result, path: Path) -> None:
         "rows": len(result.data.train),
         "settings": asdict(result.model_settings) | asdict(result.solver_settings),
     }
-    # Settings that came through the Python API may be numpy scalars.
-    text = json.dumps(content, indent=2, ensure_ascii=False, default=lambda value: value.item())
+    text = json.dumps(as_builtins(content), indent=2, ensure_ascii=False)
     _save(path, (text + "\n").encode())
 
 

@@ -23,7 +23,7 @@ from logreg_gui.core.solvers.catalogue import check_supported
 from logreg_gui.core.training.history import History
 from logreg_gui.core.view import View
 from logreg_gui.files.atomic import atomic_write
-from logreg_gui.files.checked_json import Header, checking
+from logreg_gui.files.checked_json import Header, as_builtins, checking
 from logreg_gui.files.project import schema
 from logreg_gui.files.project.data import pack_data, pack_table, unpack_data, unpack_table
 from logreg_gui.files.project.packed_arrays import Packer, read_entry, unpack_whole
@@ -51,7 +51,7 @@ def save_project(path: str | Path, project: Project) -> None:
         with ZipFile(file, "w") as archive:
             manifest = _write(Packer(archive), project)
             # A file's name, and so the title, may hold bytes that are not text.
-            text = json.dumps(msgspec.to_builtins(manifest), ensure_ascii=False)
+            text = json.dumps(as_builtins(manifest), ensure_ascii=False)
             content = text.encode(errors="replace")
             archive.writestr(schema.MANIFEST, content, ZIP_DEFLATED)
             archive.comment = _summary(project).encode(errors="replace")

@@ -23,7 +23,7 @@ def diverged(frame: Frame) -> Advice | None:
         "The rate {rate:g} is too high: each step overshot further than "
         "the last, so training stopped with the last finite weights."
     )
-    return advise(text, "diverged", _automatic_rate(frame), rate=frame.segment.solver.rate or 0)
+    return advise(text, "diverged", _automatic_rate(frame), rate=frame.segment.solver.rate)
 
 
 def oscillating(frame: Frame) -> Advice | None:
