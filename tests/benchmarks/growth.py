@@ -40,7 +40,7 @@ def features(folder, times):
     z, saved, table = frame.model.scores(train.x), folder / "saved.logreg", folder / "table.csv"
     save_project(saved, project)
     np.savetxt(table, train.x, "%.6f", ",")
-    small = trained(100 * times, 2).current.segment.problem
+    small = trained(100 * times, 2).history.run.segment.problem
     long = trained(100, 2, rate=1e-7, steps=10**6 * times)
     save_project(folder / "film.logreg", trained(200, 2))
     render = ["render", str(folder / "film.logreg"), "-o", str(folder / "film.gif"), "--seconds"]
@@ -54,7 +54,7 @@ def features(folder, times):
         "ROC, 10,000 rows": lambda: roc(z, train.y),
         "statistics, 10,000×8": lambda: coefficient_table(frame.result),
         "advice, 10,000×8": lambda: diagnose(frame),
-        "any step of 1,000,000": lambda: long.current.frame(long.step - 1),
+        "any step of 1,000,000": lambda: long.history.run.frame(long.history.step - 1),
         "save a project, 10,000×8": lambda: save_project(folder / "again.logreg", project),
         "open a project, 10,000×8": lambda: load_project(saved),
         "score a file, 10,000×8": lambda: score_file(frame.model, table, folder / "scored.csv"),
