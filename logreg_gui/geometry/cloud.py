@@ -80,6 +80,15 @@ class PointCloud:
     anchor: Floats
     """Where a slice holds the other inputs: at their training means."""
 
+    def visible(self, extent: Extent) -> "VisiblePoints":
+        points = self.points
+        if len(points) <= MOST_POINTS:
+            return VisiblePoints(self, points)
+        rows = inside(points.x, points.y, extent)
+        if len(rows) <= MOST_POINTS:
+            return VisiblePoints(self, points[rows])
+        return VisiblePoints(self, points[:0], density(points.x, points.y, points.classes, extent))
+
     def inputs_at(self, x: float, y: float) -> Floats:
         """The row of inputs that a place on the canvas stands for."""
         inputs, axes = self.anchor.copy(), list(self.projection.axes)
@@ -114,16 +123,6 @@ def cloud_of(data: Dataset, projection: Projection, test_is_separate: bool) -> P
     is_slice = len(data.train) > 0 and data.train.x.shape[1] > len(projection.axes) > 0
     anchor = data.train.x.mean(axis=0) if is_slice else np.zeros(data.train.x.shape[1])
     return PointCloud(data, projection, points, bounds, anchor)
-
-
-def visible_points(cloud: PointCloud, extent: Extent) -> VisiblePoints:
-    points = cloud.points
-    if len(points) <= MOST_POINTS:
-        return VisiblePoints(cloud, points)
-    rows = inside(points.x, points.y, extent)
-    if len(rows) <= MOST_POINTS:
-        return VisiblePoints(cloud, points[rows])
-    return VisiblePoints(cloud, points[:0], density(points.x, points.y, points.classes, extent))
 
 
 def _spread_out(classes: Floats) -> Floats:

@@ -39,12 +39,11 @@ def draw_sides(table: Table, y: Floats, usable: Mask, holdout: Holdout) -> Mask:
         count = min(round(holdout.fraction * len(rows)), len(rows) - 1)
         if count > 0:
             held[rows[np.argpartition(lots[rows], count)[:count]]] = True
-    sides = np.zeros(table.ids_used, dtype=bool)
-    sides[table.ids] = held
-    return sides
+    return np.insert(held, table.deleted - np.arange(len(table.deleted)), False)
 
 
 def held_rows(table: Table, sides: Mask, holdout: Holdout) -> Mask:
     """Which rows of the table are test rows. One added after the draw has a lot of its own."""
-    lots = np.random.default_rng(holdout.seed).random(table.ids_used)[len(sides) :]
-    return np.append(sides, lots < holdout.fraction)[table.ids]
+    later = np.random.Generator(np.random.PCG64(holdout.seed).advance(len(sides)))
+    lots = later.random(table.ids_used - len(sides))
+    return np.delete(np.append(sides, lots < holdout.fraction), table.deleted)

@@ -1,12 +1,13 @@
 """A model's answers for new rows, whose columns are matched to its features by name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.data.encoding import FeatureCells, encode, read_cells, require_columns
+from logreg_gui.core.data.encoding import encode, read_cells, require_columns
 from logreg_gui.core.data.table import Column, Table
 from logreg_gui.core.messages import Message, joined
 from logreg_gui.core.model.model import Model, sigmoid
@@ -49,7 +50,10 @@ def score_table(model: Model, table: Table) -> Scores:
         some = rows[first : first + step]
         z[some] = model.scores(encode(coding, cells, some))
     unscored = np.isnan(z)
-    reasons = {row: _reason(cells, row) for row in np.flatnonzero(unscored).tolist()}
+    reasons = {
+        row: _reason(*(one.problem(row) for one in cells if not one.usable[row]))
+        for row in np.flatnonzero(unscored).tolist()
+    }
     return Scores(sigmoid(z), np.where(unscored, np.nan, z >= model.cut), reasons)
 
 
@@ -66,8 +70,6 @@ def score_row(model: Model, texts: Mapping[str, str]) -> RowScore:
     return RowScore(float(scores.probabilities[0]), label, model.coding.class_name(label))
 
 
-def _reason(cells: Sequence[FeatureCells], row: int) -> Message:
-    problems = [one.problem(row) for one in cells if not one.usable[row]]
-    if len(problems) == 1:
-        return problems[0]
+@lru_cache(maxsize=256)  # many rows have the same problems
+def _reason(*problems: Message) -> Message:
     return joined(*problems, separator="; ") or _TOO_LARGE

@@ -18,7 +18,6 @@ from logreg_gui.geometry.cloud import (
     Points,
     VisiblePoints,
     cloud_of,
-    visible_points,
 )
 from logreg_gui.geometry.projection import Projection, ProjectionKind, projection_for
 from logreg_gui.ui.canvas.interpolation import StepInterpolator
@@ -171,7 +170,7 @@ class Scene(QObject):
             self._visible_for = cloud, extent
             self._session.jobs.start(
                 (self, "visible"),
-                lambda: visible_points(cloud, extent),
+                lambda: cloud.visible(extent),
                 self._take_visible,
                 inline=few,
                 queued=True,

@@ -36,13 +36,7 @@ TOOLS = {
         "Click to add a point, right-click for the other class; drag a point or the view",
         Click,
     ),
-    "brush": Tool(
-        "Brush",
-        "B",
-        "Drag to spray points",
-        Brush,
-        radius=BRUSH_RADIUS,
-    ),
+    "brush": Tool("Brush", "B", "Drag to spray points", Brush, radius=BRUSH_RADIUS),
     "move": Tool(
         "Move",
         "M",
@@ -51,18 +45,10 @@ TOOLS = {
         Qt.CursorShape.ArrowCursor,
     ),
     "erase": Tool(
-        "Erase",
-        "E",
-        "Click or drag over points to remove them",
-        Erase,
-        radius=SWEEP_RADIUS,
+        "Erase", "E", "Click or drag over points to remove them", Erase, radius=SWEEP_RADIUS
     ),
     "flip": Tool(
-        "Flip",
-        "X",
-        "Click or drag over points to change their class",
-        Flip,
-        radius=SWEEP_RADIUS,
+        "Flip", "X", "Click or drag over points to change their class", Flip, radius=SWEEP_RADIUS
     ),
     "line": Tool(
         "Boundary",

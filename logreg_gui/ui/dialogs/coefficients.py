@@ -9,11 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
 from logreg_gui.app.session import Session
-from logreg_gui.core.evaluation.statistics import (
-    CoefficientTable,
-    coefficient_table,
-    statistics_text,
-)
+from logreg_gui.core.evaluation import statistics
 from logreg_gui.core.messages import Message
 from logreg_gui.core.model.terms import standardisation
 from logreg_gui.core.problem.state import Status
@@ -36,7 +32,7 @@ class CoefficientsDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Coefficients")
         self._session = session
-        self._table: CoefficientTable | None = None
+        self._table: statistics.CoefficientTable | None = None
         self._go: Callable[[], object] = bool
         self._subject: object = None
         self._meaning: list[str] = []
@@ -85,7 +81,7 @@ class CoefficientsDialog(QDialog):
             self._explain("Working out the standard errors…")
             session.jobs.start(
                 self,
-                lambda: coefficient_table(frame.result),
+                lambda: statistics.coefficient_table(frame.result),
                 partial(self._show, frame),
                 failed=partial(self._refuse, frame),
             )
@@ -124,7 +120,7 @@ class CoefficientsDialog(QDialog):
         self._go = go
         self._take(None)
 
-    def _take(self, table: CoefficientTable | None) -> None:
+    def _take(self, table: statistics.CoefficientTable | None) -> None:
         self._table = table
         self._instead.setVisible(table is None)
         self._grid.setVisible(table is not None)
@@ -132,7 +128,7 @@ class CoefficientsDialog(QDialog):
         self._copy.setEnabled(table is not None)
         self._copy.setText("Copy")
 
-    def _show(self, frame: Frame, table: CoefficientTable) -> None:
+    def _show(self, frame: Frame, table: statistics.CoefficientTable) -> None:
         rows = [astuple(coefficient) for coefficient in table.coefficients]
         self._grid.fill(_HEADERS, len(rows), lambda r, c: _text(rows[r][c], _DIGITS[c]))
         self._grid.set_widths((0, 12, 11, 8, 9, 11, 11, 10, 10, 10), stretch=0)
@@ -153,7 +149,9 @@ class CoefficientsDialog(QDialog):
 
     def _copy_table(self) -> None:
         if self._table:
-            QGuiApplication.clipboard().setText(statistics_text(self._table, self._meaning))
+            QGuiApplication.clipboard().setText(
+                statistics.statistics_text(self._table, self._meaning)
+            )
             self._copy.setText("Copied")
 
 
