@@ -57,6 +57,13 @@ def test_the_python_runs(students, tmp_path, monkeypatch):
     assert names["probability"](row) == pytest.approx(names["result"].predict_proba(row)[0])
 
 
+def test_the_readers_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("survey.csv").write_text("A survey\nof 2024\nage;answer\n31,5;yes\n40;no\n", "utf-8")
+    exec(*examples("data-files.md", "python"), names := {})
+    assert names["reading"].table.column("age").values.tolist() == [31.5, 40]
+
+
 def test_the_model_loads():
     model = model_from_json(json.loads(*examples("file-formats.md", "json")))
     assert score_row(model, {"hours": "4"}).probability == pytest.approx(1 / (1 + math.e))
