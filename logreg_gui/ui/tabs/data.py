@@ -33,7 +33,7 @@ class DataTab(Tab):
         self._in_use: set[str] = set()
         self._selection = session.view_state.selection
         self._new_row: int | None = None
-        self._grid = Grid("data_table", "data")
+        self._grid = Grid("data_table", "The data")
         cells = self._grid.cells
         cells.editable = lambda column: column >= _FIRST
         cells.edit = self._type

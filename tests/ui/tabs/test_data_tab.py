@@ -33,6 +33,7 @@ def type_cell(ui, row, column, text):
 
 
 def test_unused_rows_and_columns_are_muted(ui, editor):
+    assert ui.find("data_table").accessibleName() == "The data"
     model = ui.find("data_table").model()
     assert [row[:2] for row in ui.cells("data_table")[4:6]] == [["6", "train"], ["7", "unused"]]
     cells = (4, DOSE), (5, DOSE), (4, 2)
