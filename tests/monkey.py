@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from logreg_gui.app.analysis import is_quick
 from logreg_gui.core.model.model import log_losses
 from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas.canvas import Canvas
@@ -50,10 +51,21 @@ class Monkey:
             moves[self.rng.choice(len(moves), p=(0.3, 0.25, 0.27, 0.1, 0.08))]()
         QCoreApplication.processEvents()
         if self.rng.random() < 0.1:
-            wait_until(lambda: all(plot.session.jobs.idle for plot in self._canvases()))
-            for canvas in self._canvases():
-                check_picture(canvas)
+            self.check()
         del self.log[:-30]
+
+    def check(self):
+        def idle():
+            return all(plot.session.jobs.idle for plot in self._canvases())
+
+        wait_until(idle)
+        for session in (canvas.session for canvas in self._canvases()):
+            # Large data is scored only now and then while it trains, and exactly once it pauses.
+            if session.trainer.computing and not is_quick(session.timeline.frame):
+                session.trainer.pause()
+        wait_until(idle)
+        for canvas in self._canvases():
+            check_picture(canvas)
 
     def _pick(self, options):
         return options[self.rng.integers(len(options))]
