@@ -119,7 +119,7 @@ def _read_dataset(arguments: Namespace, seed: int) -> tuple[Dataset, tuple[Messa
         try:
             test = read_table(arguments.test, replace(options, sheet=arguments.test_sheet))
         except InputError as error:
-            raise InputError("Test file: {error}", error=error) from None
+            raise InputError("Test file: {error}", error=error.message) from None
         holdout = Holdout(table=test.table)
         notes += tuple(Message("Test file: {note}", note.kind, note=note) for note in test.notes)
     return prepare(reading.table, columns, holdout), notes

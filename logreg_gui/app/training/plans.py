@@ -66,7 +66,7 @@ def branch_from(frame: Frame) -> Planner:
     return planner
 
 
-def starting_at(start: Model | tuple[Problem, Floats], planner: Planner = fresh) -> Planner:
+def starting_at(start: Model, planner: Planner) -> Planner:
     return lambda *given: [replace(plan, start=start) for plan in planner(*given)]
 
 

@@ -80,10 +80,8 @@ class Player(QObject):
         self._collect()
         unfinished = [run.last_step for run in self._computing if run.status is None]
         step = max(timeline.step, min(target, *(unfinished or [timeline.last_step])))
-        interpolating, was_interpolating = (
-            pace < _TOO_FAST_TO_INTERPOLATE and not self._goal,
-            self.share_shown < 1,
-        )
+        was_interpolating = self.share_shown < 1
+        interpolating = pace < _TOO_FAST_TO_INTERPOLATE and not self._goal
         self.share_shown = min(self._position - step, 1.0) if interpolating else 1.0
         if step != timeline.step:
             timeline.seek(step, exact=False)

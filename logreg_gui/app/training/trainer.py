@@ -6,7 +6,7 @@ Train, Step                 any but PREPARING   TRAINING, STEPPING; through PREP
 Replay                      any but PREPARING   REPLAYING
 Pause, Seek, the last step  any but PREPARING   RESTING
 Any of those                PREPARING           PREPARING, which then leads to that state.
-                                                    New runs have no steps, so Replay trains them
+                                                New runs have no steps, so Replay trains them
 The new runs are ready      PREPARING           the state that was asked for last
 A setting changes           TRAINING, STEPPING  PREPARING, for a run with the new settings
 The data changes            any                 see `live_edits`
@@ -97,11 +97,8 @@ class Trainer(QObject):
     def matches(self, run: Run) -> bool:
         """Whether the run is what the present data and settings would go on to compute."""
         document, problem = self._editor.document, run.segment.problem
-        same_settings = (problem.settings, run.segment.settings) == (
-            document.model,
-            document.solver,
-        )
-        return same_settings and problem.data is self._editor.prepared.data
+        same = problem.settings == document.model and run.segment.settings == document.solver
+        return same and problem.data is self._editor.prepared.data
 
     def branches(self) -> bool:
         """Whether Train would start a new run from the step under the cursor."""

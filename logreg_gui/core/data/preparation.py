@@ -12,7 +12,7 @@ from logreg_gui.core.data.roles import Columns, check_numbers
 from logreg_gui.core.data.split import Holdout, draw_sides, held_rows
 from logreg_gui.core.data.table import Column, Table, places
 from logreg_gui.core.limits import check_size
-from logreg_gui.core.messages import Action, InputError, Kind, Message, expect, joined
+from logreg_gui.core.messages import Action, InputError, Kind, Message, joined
 
 _NO_HOLDOUT = Holdout()
 _UNLABELLED = (
@@ -113,7 +113,7 @@ def _learn_feature(column: Column, training: Ints, columns: Columns) -> Feature:
         check_size(len(training), len(kinds) - 1)
     except InputError as error:
         text = "The category “{name}” has too many levels. {error}"
-        raise InputError(text, name=column.name, error=error) from None
+        raise InputError(text, name=column.name, error=error.message) from None
     levels = value_texts(column, kinds)
     if not (columns.fill_missing and levels):
         return Feature(column.name, levels)
@@ -142,7 +142,8 @@ def _separate_test_rows(
     check_size(len(table), len(coding.input_names))
     y, labelled, label_notes = _labelled_rows(table, columns, _UNLABELLED_TEST)
     notes += label_notes
-    expect(labelled.any(), joined(Message("No row of the test table has a class."), *label_notes))
+    if not labelled.any():
+        raise InputError(joined(Message("No row of the test table has a class."), *label_notes))
     cells = [
         encoding.read_cells(feature, table.column(feature.name)) for feature in coding.features
     ]

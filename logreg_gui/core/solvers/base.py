@@ -34,6 +34,9 @@ class MemoryPart:
     whole: tuple[int, int] | None = None
     """The least and greatest value of a whole number, which are checked when a project opens."""
 
+    def length(self, terms: int) -> int:
+        return self.vectors * terms or 1
+
 
 NUMBER, VECTOR = MemoryPart(0), MemoryPart(1)
 
@@ -126,5 +129,5 @@ class Solver(ABC):
 def _places(solver: type[Solver], terms: int) -> tuple[dict[str, slice], int]:
     places, end = {}, THETA + terms
     for name, part in solver.memory.items():
-        places[name] = slice(end, end := end + (part.vectors * terms or 1))
+        places[name] = slice(end, end := end + part.length(terms))
     return places, end

@@ -92,7 +92,7 @@ def load_model(path: str | Path) -> Model:
     try:
         return model_from_json(value)
     except InputError as error:
-        raise InputError("“{path}”: {error}", path=path, error=error) from None
+        raise InputError("“{path}”: {error}", path=path, error=error.message) from None
 
 
 def _model(saved: _SavedModel) -> Model:

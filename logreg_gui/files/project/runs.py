@@ -67,7 +67,7 @@ def _unpack_segment(archive: ZipFile, saved: SavedSegment, problem: Problem) -> 
         if part.whole:
             memory.append(unpack_whole(archive, packed, count, *part.whole).astype(float))
         else:
-            memory.append(unpack(archive, packed, part.vectors * problem.terms or 1, count))
+            memory.append(unpack(archive, packed, part.length(problem.terms), count))
     costs, test_costs = (
         np.full(count, np.nan) if packed is None else unpack(archive, packed, 1, count)
         for packed in (saved.costs, saved.test_costs)

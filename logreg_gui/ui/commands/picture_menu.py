@@ -1,7 +1,6 @@
 """The commands for pictures: in the File menu, and on a right click on a plot."""
 
-from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -27,17 +26,15 @@ class PictureMenu(QObject):
         context.train_page.installEventFilter(self)
 
     def add_entries(self, menu: QMenu) -> None:
-        def add(name: str, text: str, tip: str, keys: str, run: Callable[[], object]) -> None:
-            action(menu, name, text, run, keys, tip)
-
+        add = partial(action, menu)
         tip, keys = "A plot as PNG, SVG or PDF", "Ctrl+Shift+E"
-        add("export_picture", "Export Pict&ure…", tip, keys, lambda: self.pictures.export_picture())
+        add("export_picture", "Export Pict&ure…", lambda: self.pictures.export_picture(), keys, tip)
         tip = "The run or the race as an animated GIF"
-        add("export_animation", "E&xport Animation…", tip, "", lambda: self.pictures.export_gif())
+        add("export_animation", "E&xport Animation…", lambda: self.pictures.export_gif(), tip=tip)
         tip = "One web page with the data, settings, plots, coefficients and metrics"
-        add("export_report", "Export Repor&t…", tip, "", lambda: self.pictures.export_report())
+        add("export_report", "Export Repor&t…", lambda: self.pictures.export_report(), tip=tip)
         tip = "Put a picture of the canvas on the clipboard"
-        add("copy_picture", "Cop&y Picture", tip, "", lambda: self.pictures.copy("canvas"))
+        add("copy_picture", "Cop&y Picture", lambda: self.pictures.copy("canvas"), tip=tip)
 
     @cached_property
     def pictures(self) -> "Pictures":

@@ -1,9 +1,9 @@
 """Taking pictures, animations and reports out of the window, while it stays in use."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QGuiApplication
@@ -14,7 +14,7 @@ from logreg_gui.ui.commands.context import CommandContext
 from logreg_gui.ui.dialogs.boxes import choose_target, present, tell
 from logreg_gui.ui.dialogs.picture import PictureDialog
 from logreg_gui.ui.export.devices import as_image
-from logreg_gui.ui.export.renderer import OffscreenRenderer, Snapshot
+from logreg_gui.ui.export.renderer import OffscreenRenderer, Snapshot, Value
 from logreg_gui.ui.export.request import FORMATS, PLOTS, SHARP_DPI, PictureRequest, usual_size
 from logreg_gui.ui.export.writers import check_possible, still, write_picture
 from logreg_gui.ui.plots.weights_plot import WeightsPlot
@@ -104,7 +104,14 @@ class Pictures(QObject):
         work = partial(still, request=request)
         self._render(snapshot, work, done, "Nothing was copied", "Copying the picture")
 
-    def _render(self, snapshot: Snapshot, work: Any, done: Any, failure: str, label: str) -> None:
+    def _render(
+        self,
+        snapshot: Snapshot,
+        work: Callable[[OffscreenRenderer], Value],
+        done: Callable[[Value], object],
+        failure: str,
+        label: str,
+    ) -> None:
         failed = partial(tell, self._context.window, failure)
         OffscreenRenderer(self._context.session.jobs, snapshot, work, done, failed, label)
 

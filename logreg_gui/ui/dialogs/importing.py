@@ -152,7 +152,8 @@ def read_source(
 
     def take(first: Attempt[Value]) -> None:
         error = first.error
-        if error and first.hopeless and not (with_options and error.action):
+        curable = with_options and error and error.action is Action.CHOOSE_ENCODING
+        if error and first.hopeless and not curable:
             refuse(error)
         elif with_options or error or not (first.reading and first.reading.plain):
             dialog = ImportDialog(parent, jobs, source, use, first)

@@ -284,7 +284,7 @@ class TickGrid(Grid):
         ticked: Callable[[int, int], bool | None],
         tick: Callable[[Sequence[int], int, bool], object],
     ) -> None:
-        """A table with boxes to tick. `ticked` is None for a cell with no box."""
+        """`ticked` is None for a cell with no box. `tick` gets rows, a column and the new state."""
         super().__init__(name, title)
         self.setToolTip("Click a box, or select rows and press Space")
         self._ticked, self._tick = ticked, tick
