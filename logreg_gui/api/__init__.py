@@ -1,7 +1,7 @@
 """The program from Python: `fit` for the answer, `check` for a loop, and `show` for the window."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
@@ -15,21 +15,25 @@ from logreg_gui.core.data import from_python
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.data.preparation import prepare
 from logreg_gui.core.data.split import Holdout
-from logreg_gui.core.evaluation.result import Result
-from logreg_gui.core.evaluation.scoring import Scores, score_table, scores_of
+from logreg_gui.core.data.table import Table
+from logreg_gui.core.evaluation import answers
+from logreg_gui.core.evaluation.effects import intervals
+from logreg_gui.core.evaluation.scoring import Scores, inputs_of, score_table, scores_of
+from logreg_gui.core.evaluation.statistics import coefficient_table
 from logreg_gui.core.evaluation.summary import Summary
+from logreg_gui.core.evaluation.validation import CHOOSABLE, DEFAULT_FOLDS, validate
 from logreg_gui.core.limits import MAX_TERMS
 from logreg_gui.core.messages import InputError, Kind, Message, expect
 from logreg_gui.core.model.model import named_weights
 from logreg_gui.core.problem.state import Status, describe_ending
 from logreg_gui.core.training.finding import Finding
-from logreg_gui.core.training.presets import OPTIONS, resolve_options, with_usual_penalty
-from logreg_gui.core.training.runner import fit_dataset
+from logreg_gui.core.training.presets import OPTIONS
+from logreg_gui.core.training.request import FitRequest
 from logreg_gui.files.exports.weights import export_model
 
 __all__ = ["Finding", "FitResult", "FitWarning", "InputError", "check", "fit", "show"]
 
-_DEFAULTS = resolve_options({})
+_DEFAULTS = FitRequest({})
 
 
 class FitWarning(UserWarning):
@@ -50,6 +54,28 @@ class FitResult(Summary):
         """Each row's class as a position in `classes`, so 1 is positive; NaN likewise."""
         return self._scores(X).classes
 
+    def predict_interval(self, X: Any) -> tuple[Floats, Floats]:
+        """The low and the high ends of the 95% interval of each of `predict_proba`'s values."""
+        covariance = self.covariance or coefficient_table(self.result).covariance
+        model, table = self.result.model, self._table(X)
+        scores = score_table(model, table)
+        rows, ends = np.flatnonzero(~np.isnan(scores.classes)), np.array([scores.probabilities] * 2)
+        ends[:, rows] = intervals(model, inputs_of(model.coding, table, rows), covariance)
+        return ends[0], ends[1]
+
+    def explain(self, X: Any) -> list[dict[str, Any]]:
+        """For each row, its probability and interval, and how each feature pushes it there."""
+        return answers.explanations(self.result, self._table(X), self.covariance)
+
+    def validate(self, setting: str = "l2", folds: int = DEFAULT_FOLDS) -> list[dict[str, Any]]:
+        """The cross-validated loss and the weights at each value of l2, l1 or degree."""
+        expect(setting in CHOOSABLE, "The setting must be {names:or}.", names=CHOOSABLE)
+        result = self.result
+        path = validate(
+            result.data, result.model_settings, setting, folds, result.solver_settings.seed
+        )
+        return answers.path_records(path, with_weights=True)
+
     def export(self, path: str | Path) -> None:
         """The extension picks the format: .json, .csv, .txt or .py."""
         export_model(self.result, path)
@@ -65,17 +91,24 @@ class FitResult(Summary):
             x = from_python.sparse_rows(x)
             text = "X must have {wanted:,} columns of numbers, not {given:,}."
             expect(x.shape[1] == width, text, wanted=width, given=x.shape[1])
-            return scores_of(model, model.scores(x if model.basis.degree == 1 else x.toarray()))
-        names = [feature.name for feature in model.coding.features]
-        coded = {feature.name for feature in model.coding.features if not feature.is_number}
+            return scores_of(model, model.scores(x if model.basis.is_linear else x.toarray()))
+        return score_table(model, self._table(x))
+
+    def _table(self, x: Any) -> Table:
+        features = self.result.model.coding.features
+        names, coded = [f.name for f in features], {f.name for f in features if not f.is_number}
         given = from_python.columns_of(x, names, exact=bool(coded))
-        return score_table(model, from_python.table_of_needed(given, names, coded))
+        return from_python.table_of_needed(given, names, coded)
 
 
 def fit(
     X: Any,
-    y: Any,
+    y: Any = None,
     *,
+    formula: str | None = None,
+    reference: Mapping[str, object] | None = None,
+    counts: Any = None,
+    trials: Any = None,
     features: str | Iterable[str] | None = None,
     categorical: str | Iterable[str] | None = None,
     positive: object = None,
@@ -94,26 +127,31 @@ def fit(
 
     `X` is rows × features, as an array, a sparse matrix, a list, a data frame or a dictionary.
     `y` is the labels, or the name of X's label column. `test` is another such pair.
+    With a `formula` that names the label, `y` may be left out. `counts` and `trials` are
+    columns of X by name, or a number for each row.
     The `options` are those of `logreg fit`: solver, preset, rate, steps, epochs, init, seed,
-    summed, shuffle, schedule, batch_size, momentum, scale, degree, l2 and l1.
+    summed, shuffle, schedule, batch_size, momentum, scale, degree, l2, l1, firth, cv and profile.
     Raises `InputError`, a `ValueError`, if the input cannot be used. Warns with `FitWarning`
     if rows are dropped, or if the fit ends short of the best weights before any given limit.
     """
     if unknown := options.keys() - OPTIONS:
         raise TypeError(f"fit() got an unexpected keyword argument {min(unknown)!r}")
-    model_settings, solver_settings, notes = resolve_options(options) if options else _DEFAULTS
+    request = FitRequest(options) if options else _DEFAULTS
     positive, negative = arguments.texts_of(positive), arguments.texts_of(negative)
     choices = arguments.choices_of(
         features, categorical, positive, negative, missing, not_missing, softmax, text
     )
+    is_said = any(given is not None for given in (formula, reference, counts, trials))
+    if is_said or y is None:
+        X, y, said = arguments.model_choices(X, y, formula, reference, counts, trials)
+        choices |= said
     if test is not None and not (isinstance(test, tuple | list) and len(test) == 2):
         raise InputError("The test set must be a pair: its X and its y.")
     if test is not None and test_fraction:
         raise InputError("Give a test set or a test fraction, not both.")
 
-    def train(data: Dataset) -> Result:
-        model = with_usual_penalty(model_settings, options, data.coding)
-        return fit_dataset(data, model, solver_settings, threshold)
+    def train(data: Dataset, notes: tuple[Message, ...] = ()) -> FitResult:
+        return request.fit(data, threshold, notes, FitResult)
 
     if is_sparse(X):
         fault = (
@@ -122,17 +160,20 @@ def fit(
         unfit = (choices[name] for name in ("features", "categorical", "text", "missing"))
         expect(not (fill_missing or any(unfit)), fault)
         data = arguments.sparse_dataset(
-            X, y, test, Holdout(test_fraction, solver_settings.seed), choices
+            X, y, test, Holdout(test_fraction, request.solver.seed), choices
         )
-        return _with_warnings(FitResult(train(data), notes))
+        return _with_warnings(train(data))
 
     is_plain = features is None and categorical is None and test is None and not text
-    is_plain = is_plain and not (fill_missing or test_fraction or choices["missing"])
+    is_plain = is_plain and not (fill_missing or test_fraction or choices["missing"] or is_said)
+    # Powers need to know which columns are 0/1, and long work should not be done twice.
+    is_plain = is_plain and request.model.degree == 1 and not (request.automatic or "cv" in options)
     if is_plain and (in_place := arguments.array_dataset(X, y, positive, negative, softmax)):
         try:
-            result, has_nines = arguments.detached(train(in_place))
+            fitted = train(in_place)
+            fitted.result, has_nines = arguments.detached(fitted.result)
             if not has_nines:
-                return _with_warnings(FitResult(result, notes))
+                return _with_warnings(fitted)
         except InputError:
             # The solver's own first pass finds any gap, so clean data is never searched.
             if not np.isnan(X).any():
@@ -148,10 +189,10 @@ def fit(
             table, **choices | {"categorical": columns.categorical, "text": columns.text}
         )
         columns = replace(columns, fill_missing=fill_missing)
-    data = prepare(table, columns, Holdout(test_fraction, solver_settings.seed, test_table))
+    data = prepare(table, columns, Holdout(test_fraction, request.solver.seed, test_table))
     if any(note.kind is Kind.DROPPED for note in data.notes):
         arguments.refuse_most_dropped(data, columns, table, test_table, bool(positive and negative))
-    return _with_warnings(FitResult(train(data), notes + column_notes))
+    return _with_warnings(train(data, column_notes))
 
 
 def check(
@@ -177,8 +218,12 @@ def check(
 
 def show(
     X: Any,
-    y: Any,
+    y: Any = None,
     *,
+    formula: str | None = None,
+    reference: Mapping[str, object] | None = None,
+    counts: Any = None,
+    trials: Any = None,
     history: Any = None,
     features: str | Iterable[str] | None = None,
     categorical: str | Iterable[str] | None = None,
@@ -196,7 +241,8 @@ def show(
     choices = arguments.choices_of(
         features, categorical, positive, negative, missing, not_missing, softmax, text
     )
-    table, columns, _ = arguments.chosen_columns(X, y, fill_missing=fill_missing, **choices)
+    X, y, said = arguments.model_choices(X, y, formula, reference, counts, trials)
+    table, columns, _ = arguments.chosen_columns(X, y, fill_missing=fill_missing, **choices, **said)
     from logreg_gui.launch import show_table
 
     # The window may outlive this call, and the caller's arrays may change.

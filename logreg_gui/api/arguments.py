@@ -1,6 +1,6 @@
 """From the arguments of `fit`, `check` and `show` to tables, columns and datasets."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -13,11 +13,12 @@ from logreg_gui.core.data import from_python
 from logreg_gui.core.data.column_traits import is_nines, missing_code
 from logreg_gui.core.data.dataset import Classes, Coding, Dataset, Feature, Rows, class_fields
 from logreg_gui.core.data.encoding import classes_in
+from logreg_gui.core.data.formula import columns_in, parse_formula
 from logreg_gui.core.data.label import choose_classes
 from logreg_gui.core.data.preparation import prepare
 from logreg_gui.core.data.roles import Columns, choose_columns
 from logreg_gui.core.data.split import Holdout
-from logreg_gui.core.data.table import Table
+from logreg_gui.core.data.table import Table, split_list, unique_names
 from logreg_gui.core.evaluation.result import Result
 from logreg_gui.core.limits import check_sparse_size
 from logreg_gui.core.messages import InputError, Kind, Message, expect, joined, options_hint
@@ -40,6 +41,8 @@ def refuse_most_dropped(
     data: Dataset, columns: Columns, table: Table, test: Table | None, chose: bool
 ) -> None:
     """If the caller chose both classes, the rows of other classes were never wanted."""
+    if columns.counting:  # a row with no cases is not used either, and that loses nothing
+        return
     coding, trained, tested = data.coding, len(data.train), len(data.test or ())
     parts = [(table, trained + tested)] if test is None else [(table, trained), (test, tested)]
     for source, used in parts:
@@ -161,6 +164,28 @@ def choices_of(
     return {**names, **texts, "softmax": softmax, "text": _names(text) or ()}
 
 
+def model_choices(
+    x: Any, y: Any, formula: object, reference: object, counts: Any, trials: Any
+) -> tuple[Any, Any, dict[str, Any]]:
+    """X and y, and more keywords of `choose_columns`. Counts that are not named become columns."""
+    expect(isinstance(formula, str | None), "The formula must be a text, such as 'y ~ a + b'.")
+    label = parse_formula(str(formula)).label if formula else None
+    expect(y is not None or label, "Give the labels as y, or name the label in a formula.")
+    if isinstance(reference, Mapping):
+        reference = [f"{name}={from_python.cell_text(level)}" for name, level in reference.items()]
+    levels = split_list(reference) if isinstance(reference, str) else texts_of(reference)
+    said = {"formula": formula, "reference": levels or (), "counts": counts, "trials": trials}
+    added = {k: said[k] for k in ("counts", "trials") if not isinstance(said[k], str | None)}
+    if label and y is not None and not isinstance(y, str):
+        added["label"] = y
+    if added:
+        x = from_python.columns_of(x)
+        for role, values in added.items():
+            name = label if role == "label" else unique_names([*x, role])[-1]
+            x, said[role] = {**x, name: values}, name
+    return x, said.pop("label", label if y is None else y), said
+
+
 def asking(table: Table, **choices: Any) -> tuple[Columns, tuple[Message, ...]]:
     try:
         return choose_columns(table, **choices)
@@ -172,11 +197,15 @@ def asking(table: Table, **choices: Any) -> tuple[Columns, tuple[Message, ...]]:
 def chosen_columns(
     x: Any, y: Any, features: tuple[str, ...] | None, categorical: tuple[str, ...], **choices: Any
 ) -> tuple[Table, Columns, tuple[Message, ...]]:
-    chosen, marked = features, categorical
+    said = parse_formula(choices.get("formula") or "1")
+    counting = {choices.get("counts"), choices.get("trials")}
+    chosen, marked = features, (*categorical, *said.categorical)
     given = from_python.columns_of(x, exact=bool(marked))
-    if not isinstance(y, str) and chosen is None:
-        chosen = tuple(given)  # the caller has already picked them, and expects a weight for each
+    if not isinstance(y, str) and chosen is None and not choices.get("formula"):
+        # The caller has already picked them, and expects a weight for each.
+        chosen = tuple(name for name in given if name not in counting)
     needed = {*(chosen or ()), *marked, *choices["text"], *([y] if isinstance(y, str) else [])}
+    needed |= {*columns_in(said.terms), *filter(None, counting)}
     table, unread = from_python.table_from(
         given, needed, (*marked, *choices["text"]), from_python.has_names(x)
     )
@@ -198,10 +227,12 @@ def test_table_of(x: Any, y: Any, training_x: Any, training: Table, columns: Col
     names, label = list(from_python.columns_of(training_x)), columns.label
     if isinstance(y, str):
         given = from_python.columns_of(x, list(dict.fromkeys([*names, label])), bool(coded))
-        return from_python.table_of_needed(given, (*columns.features, label), coded)
+        return from_python.table_of_needed(
+            given, (*columns.features, *columns.counting, label), coded
+        )
     given = from_python.columns_of(x, [name for name in names if name != label], bool(coded))
     from_python.check_indexes(*given.values(), y)
-    table = from_python.table_of_needed(given, columns.features, coded)
+    table = from_python.table_of_needed(given, (*columns.features, *columns.counting), coded)
     return from_python.with_label(table, y, label, label in coded)
 
 

@@ -33,12 +33,11 @@ class FrameScores:
 def score(frame: Frame) -> FrameScores:
     model, train, test = frame.model, frame.data.train, frame.data.test
     z = model.scores(train.x)
+    counted = confusion(z, train.y, model.cut, train.counts)
     if not test:
-        return FrameScores(frame, z, confusion(z, train.y, model.cut), None, None)
+        return FrameScores(frame, z, counted, None, None)
     test_z = model.scores(test.x)
-    return FrameScores(
-        frame, z, confusion(z, train.y, model.cut), test_z, confusion(test_z, test.y, model.cut)
-    )
+    return FrameScores(frame, z, counted, test_z, confusion(test_z, test.y, model.cut, test.counts))
 
 
 def is_quick(frame: Frame) -> bool:

@@ -6,29 +6,25 @@ from typing import Any
 import numpy as np
 
 from logreg_gui.app.class_edits import likeliest_classes, with_softmax
-from logreg_gui.app.editor import edited
 from logreg_gui.core.arrays import Ints
 from logreg_gui.core.data import column_traits, roles
 from logreg_gui.core.data.dataset import Feature
-from logreg_gui.core.data.edits import AddRows, DeleteRows, RenameColumn, Revision
+from logreg_gui.core.data.edits import RenameColumn, Revision
 from logreg_gui.core.data.encoding import positions_in, read_cells
 from logreg_gui.core.data.features import only_text
 from logreg_gui.core.data.label import MOST_LABEL_VALUES, choose_classes
 from logreg_gui.core.data.table import Column, Table, parse_number
 from logreg_gui.core.document import Document
-from logreg_gui.core.limits import check_size
 from logreg_gui.core.messages import Action, InputError, Message, expect
 
-_NAMING = {"name", "names", "label", "leave_out", "repeat"}
+_NAMING = {"name", "names", "label", "leave_out", "counts"}
 """The values of a question, and the changes of an answer, that name columns."""
 
 
 def revised(document: Document, table: Table, **changes: Any) -> Document:
-    """Takes the keywords of `roles.revise`, and `label`, `softmax`, or counts to `repeat`."""
+    """Takes the keywords of `roles.revise`, and `label` or `softmax`."""
     if label := changes.pop("label", None):
         document = _with_label(document, table, label)
-    if counts := changes.pop("repeat", None):
-        document, changes["leave_out"] = _with_repeated_rows(document, table, counts), [counts]
     columns, had_words = document.columns, has_words(document.columns)
     if (softmax := changes.pop("softmax", None)) is not None:
         columns = with_softmax(columns, columns.read(table, columns.label), softmax)
@@ -175,14 +171,3 @@ def _with_label(document: Document, table: Table, label: str) -> Document:
     kept = (other for other in document.questions if other.action not in stale)
     questions = tuple(filter(None, [question, *kept]))
     return with_features(replace(document, columns=columns, questions=questions), table, used)
-
-
-def _with_repeated_rows(document: Document, table: Table, name: str) -> Document:
-    counts = np.nan_to_num(document.columns.read(table, name).values).clip(0)
-    check_size(int(counts.sum()), len(document.columns.features))
-    copies = np.repeat(np.arange(len(table)), (counts - 1).clip(0).astype(np.int64))
-    added = AddRows(len(copies), {c.name: c.values[copies] for c in table.columns})
-    ids = np.append(np.arange(table.ids_used), table.ids_of(copies))
-    columns = (replace(c, written=c.written and _written_in(c.written, ids)) for c in table.columns)
-    document = replace(document, revision=Revision(replace(table, columns=tuple(columns))))
-    return edited(document, added, DeleteRows(np.flatnonzero(counts == 0)))

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import replace
 
 from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.core.data.formula import parse_formula
 from logreg_gui.core.data.preparation import prepare
 from logreg_gui.core.data.roles import choose_columns
 from logreg_gui.core.data.split import Holdout
@@ -15,6 +16,7 @@ _NAMES = ("encoding", "separator", "decimal", "header", "skip", "sheet", "missin
 _COLUMN_OPTIONS = (
     *("label", "features", "positive", "negative", "categorical"),
     *("fill_missing", "missing", "not_missing", "softmax", "text"),
+    *("formula", "reference", "counts", "trials"),
 )
 _MARKS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "point": "."}
 
@@ -35,6 +37,10 @@ def add_column_options(parser: ArgumentParser) -> None:
     add("--softmax", action="store_true", help="give each value of the label its own class")
     add("--text", metavar="A,B", type=split_list, default=(), help="columns to turn into words")
     add("--fill-missing", action="store_true", help="fill gaps with the training median or mode")
+    add("--formula", metavar="F", help="the terms, as in R: 'y ~ a + b*c + log(d)'")
+    add("--reference", metavar="COL=LEVEL,…", type=split_list, default=(), help="reference levels")
+    add("--counts", metavar="COL", help="each row stands for this many cases")
+    add("--trials", metavar="COL", help="the label counts successes out of this column")
 
 
 def add_reading_options(parser: ArgumentParser) -> None:
@@ -57,7 +63,8 @@ def read_dataset(arguments: Namespace, seed: int = 0) -> tuple[Dataset, tuple[Me
     holdout, options = Holdout(arguments.test_fraction, seed), reading_options(arguments)
     if arguments.test_sheet and not arguments.test:
         raise InputError("--test-sheet needs --test, to name the workbook.")
-    options = replace(options, categorical=(*arguments.categorical, *arguments.text))
+    coded = parse_formula(arguments.formula).categorical if arguments.formula else ()
+    options = replace(options, categorical=(*arguments.categorical, *coded, *arguments.text))
     reading = read_table(arguments.file, options)
     if arguments.test:
         try:

@@ -2,18 +2,30 @@
 
 import json
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
-from logreg_gui.cli.data_options import add_column_options, add_reading_options, read_dataset
+from logreg_gui.cli.data_options import (
+    add_column_options,
+    add_reading_options,
+    read_dataset,
+    reading_options,
+)
 from logreg_gui.cli.fit_report import fit_report
 from logreg_gui.cli.terminal import print_notes, showing_progress
-from logreg_gui.core.evaluation.summary import Summary
+from logreg_gui.core.data.table import split_list
+from logreg_gui.core.evaluation.answers import explanations
+from logreg_gui.core.evaluation.summary import Summary, finite
+from logreg_gui.core.messages import expect
 from logreg_gui.core.model.settings import SOLVER_OPTIONS, STARTS, check_threshold
 from logreg_gui.core.problem.state import Status, describe_ending
 from logreg_gui.core.solvers.catalogue import SOLVERS
-from logreg_gui.core.training.presets import OPTIONS, PRESETS, resolve_options, with_usual_penalty
-from logreg_gui.core.training.runner import fit_dataset
+from logreg_gui.core.training.presets import OPTIONS, PRESETS
+from logreg_gui.core.training.request import FitRequest
 from logreg_gui.files.atomic import refuse_to_replace
 from logreg_gui.files.exports.weights import check_export_path, export_model
+from logreg_gui.files.reading import read_table
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,17 +37,23 @@ def configure(parser: ArgumentParser) -> None:
 
     add_column_options(parser)
 
-    add = parser.add_argument_group("model").add_argument
-    add("--degree", metavar="D", type=int, help="add powers and products up to this degree")
-    add(
-        "--l2",
-        metavar="L",
-        type=float,
-        help="the L2 penalty, 1/C in scikit-learn (default 0; words 1)",
-    )
-    add("--l1", metavar="L", type=float, help="the L1 penalty (default 0)")
+    add = parser.add_argument_group(
+        "model (cross-validation chooses a D or an L of `auto`)"
+    ).add_argument
+    add("--degree", metavar="D", type=_or_auto(int), help="add powers and products up to this")
+    add("--l2", metavar="L", type=_or_auto(float), help="1/C in scikit-learn (default 0; words 1)")
+    add("--l1", metavar="L", type=_or_auto(float), help="the L1 penalty (default 0)")
+    add("--firth", action="store_true", help="Firth's bias-reduced fit")
     add("--scale", action=BooleanOptionalAction, help="standardise the terms (default on)")
     add("--threshold", metavar="T", type=float, default=0.5, help="for class 1 (default 0.5)")
+
+    add = parser.add_argument_group("further results").add_argument
+    add("--profile", action="store_true", help="profile intervals, and a test of each term")
+    add("--cv", metavar="K", type=int, help="the cross-validated loss over K folds")
+    add("--evaluate", action="store_true", help="errors, calibration, a threshold, the worst rows")
+    add("--effects", metavar="COL[,BY]", type=split_list, help="probability against a feature")
+    add("--explain", metavar="FILE", help="these rows' probabilities, with intervals and reasons")
+    add("--compare", metavar="F", help="a likelihood-ratio test against this formula's model")
 
     add = parser.add_argument_group("solver").add_argument
     add("--solver", choices=SOLVERS, help="default newton")
@@ -68,25 +86,56 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     # Whatever can be refused is refused before the long work.
     options = {name: value for name, value in vars(arguments).items() if name in OPTIONS}
-    model_settings, solver_settings, option_notes = resolve_options(options)
+    request = FitRequest(options)
     check_threshold(arguments.threshold)
     if arguments.output:
         check_export_path(arguments.output)
         for source in filter(None, [arguments.file, arguments.test]):
             refuse_to_replace(source, arguments.output)
 
+    expect(len(arguments.effects or ()) <= 2, "--effects takes one feature, or two.")
+
     with showing_progress("Reading"):
-        data, data_notes = read_dataset(arguments, solver_settings.seed)
-    notes = option_notes + data_notes
-    model_settings = with_usual_penalty(model_settings, options, data.coding)
-    print_notes(*notes, *data.notes)
+        data, notes = read_dataset(arguments, request.solver.seed)
+    print_notes(*request.notes, *notes, *data.notes)
     with showing_progress("Training"):
-        result = fit_dataset(data, model_settings, solver_settings, arguments.threshold)
-    if result.status is not Status.CONVERGED:
+        summary = request.fit(data, arguments.threshold, notes, Summary)
+    if (result := summary.result).status is not Status.CONVERGED:
         print_notes(f"{describe_ending(result.ending, result.steps)} (status {result.status}).")
-    summary = Summary(result, notes)
     with showing_progress("Evaluating"):
-        text = json.dumps(summary.to_json(), indent=2) if arguments.json else fit_report(summary)
+        further = _further_results(arguments, request, summary)
+        if arguments.json:
+            text = json.dumps(
+                summary.to_json() | {k: finite(v) for k, v in further.items()}, indent=2
+            )
+        else:
+            text = fit_report(summary, further)
     if arguments.output:
         export_model(result, arguments.output)
     print(text)
+
+
+def _further_results(arguments: Namespace, request: FitRequest, summary: Summary) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    if arguments.evaluate:
+        found["evaluation"] = summary.evaluation
+    if arguments.effects:
+        found["effects"] = summary.effects(*arguments.effects)
+    if arguments.explain:
+        coded = (f.name for f in summary.result.model.coding.features if not f.is_number)
+        options = replace(reading_options(arguments), sheet=None, categorical=tuple(coded))
+        table = read_table(arguments.explain, options).table
+        found["explanations"] = explanations(summary.result, table, summary.covariance)
+    if arguments.compare:
+        label = summary.result.model.coding.label
+        other = vars(arguments) | {"formula": arguments.compare, "features": None, "label": label}
+        data = read_dataset(Namespace(**other), request.solver.seed)[0]
+        found["comparison"] = summary.compare(FitRequest({}).fit(data, 0.5, (), Summary))
+    return found
+
+
+def _or_auto(kind: Callable[[str], float]) -> Callable[[str], float | str]:
+    def number(text: str) -> float | str:
+        return text if text == "auto" else kind(text)
+
+    return number

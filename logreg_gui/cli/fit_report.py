@@ -1,10 +1,15 @@
 """A fit as text for a person to read."""
 
+from collections.abc import Iterator, Mapping
+from typing import Any
+
 import numpy as np
 
 from logreg_gui.core.arrays import is_sparse
+from logreg_gui.core.evaluation.answers import path_records
 from logreg_gui.core.evaluation.metrics import Confusion
 from logreg_gui.core.evaluation.summary import Summary
+from logreg_gui.core.evaluation.validation import chosen_note
 from logreg_gui.core.messages import Message, aligned
 from logreg_gui.core.model.terms import INTERCEPT, definitions
 from logreg_gui.core.problem.state import describe_ending
@@ -12,7 +17,7 @@ from logreg_gui.core.problem.state import describe_ending
 _MOST_SPARSE = 30
 
 
-def fit_report(summary: Summary) -> str:
+def fit_report(summary: Summary, further: Mapping[str, Any]) -> str:
     model, statistics = summary.result.model, summary.statistics
     coding, label = model.coding, model.coding.label
     lines = [
@@ -36,11 +41,41 @@ def fit_report(summary: Summary) -> str:
         lines.append(f"Test accuracy: {_accuracy(summary.test_confusion)}")
     if statistics:
         lines.append(
-            f"Deviance: {statistics.deviance:.2f} (null {statistics.null_deviance:.2f}); "
-            f"AIC: {statistics.aic:.2f}"
+            f"Deviance: {statistics.deviance:.2f} (null {statistics.null_deviance:.2f})"
+            + ("" if statistics.aic is None else f"; AIC: {statistics.aic:.2f}")
         )
+    if summary.auc is not None:
+        lines.append(f"AUC: {summary.auc:.4f}")
+    if summary.cv_loss is not None:
+        lines.append(f"Cross-validated loss: {summary.cv_loss:.6g}")
     lines += statistics.notes if statistics else summary.ending_notes
-    return "\n".join(lines)
+    if summary.path:
+        further = {"validation": path_records(summary.path, with_weights=False), **further}
+        lines.append(chosen_note(summary.path, [*summary.chosen]))
+    if summary.profiled:
+        tests = [{"term": name, **test} for name, test in summary.term_tests.items()]
+        further = {"likelihood-ratio tests": tests, **further}
+    return "\n".join([*lines, *_outline(further)])
+
+
+def _outline(values: Mapping[str, Any], indent: str = "") -> Iterator[str]:
+    """Plain values as text: a line for each figure, and a table for a list of like records."""
+    for name, value in values.items():
+        title = f"{indent or chr(10)}{name}:"
+        is_records = isinstance(value, list) and value and isinstance(value[0], dict)
+        if is_records and any("pushes" in one or "reason" in one for one in value):
+            value, is_records = {f"row {i}": one for i, one in enumerate(value, start=1)}, False
+        if is_records:
+            rows = [[*value[0]], *([*map(_figure, one.values())] for one in value)]
+            yield from (title, *(f"{indent}  {line}" for line in aligned(rows)))
+        elif isinstance(value, dict):
+            yield from (title, *_outline(value, indent + "  "))
+        elif value is not None:
+            yield f"{title} {_figure(value)}"
+
+
+def _figure(value: object) -> str:
+    return f"{value:.4g}" if isinstance(value, float) else "" if value is None else str(value)
 
 
 def _weight_rows(summary: Summary) -> list[list[str]]:
@@ -48,9 +83,11 @@ def _weight_rows(summary: Summary) -> list[list[str]]:
     if summary.statistics:
         rows = [["term", "weight"]]
         rows += [[c.name, f"{c.estimate:.9g}"] for c in summary.statistics.coefficients]
-        rows[0] += ["std. error", "z", "p"]
-        for row, c in zip(rows[1:], summary.statistics.coefficients, strict=True):
-            figures = ((c.standard_error, ".4g"), (c.z, ".2f"), (c.p, ".3g"))
+        rows[0] += ["std. error", "z", "p", *["profile 95% low", "high"] * summary.profiled]
+        own = summary.likelihood.profile if summary.profiled else summary.statistics.coefficients
+        for row, c in zip(rows[1:], own, strict=True):
+            figures = [(c.standard_error, ".4g"), (c.z, ".2f"), (c.p, ".3g")]
+            figures += [(c.low, ".4g"), (c.high, ".4g")] * summary.profiled
             row += ["" if value is None else format(value, form) for value, form in figures]
     else:
         names, table = [INTERCEPT, *summary.names], model.table

@@ -1,4 +1,4 @@
-"""Names for the array types."""
+"""Names for the array types, and a few things that are asked of any array."""
 
 from typing import Any, TypeAlias
 
@@ -22,3 +22,20 @@ def dense(x: Inputs) -> Floats:
 
 def size_in_bytes(x: Inputs) -> int:
     return int(x.data.nbytes + x.indices.nbytes if is_sparse(x) else x.nbytes)
+
+
+def median(values: Floats, counts: Floats | None = None) -> float | None:
+    """Of the finite values, each repeated `counts` times."""
+    known = np.isfinite(values)
+    if not known.any():
+        return None
+    if counts is None:
+        return float(np.median(values[known]))
+    order = np.argsort(values := values[known])
+    ends = counts[known][order].cumsum()
+    return float(values[order[np.searchsorted(ends, [ends[-1] / 2, (ends[-1] + 1) / 2])]].mean())
+
+
+def commonest(positions: Ints, counts: Floats | None, size: int) -> int:
+    """The commonest of the positions below `size`; the first, if several are as common."""
+    return int(np.bincount(positions, counts, size)[:size].argmax())

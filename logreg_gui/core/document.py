@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from logreg_gui.core.arrays import Mask
 from logreg_gui.core.data.edits import Revision
-from logreg_gui.core.data.preparation import usable_rows
+from logreg_gui.core.data.preparation import usable_cases
 from logreg_gui.core.data.roles import Columns
 from logreg_gui.core.data.split import Holdout, draw_sides
 from logreg_gui.core.data.table import Table, points_table
@@ -21,7 +20,7 @@ class Split(NamedTuple):
     """One draw of the test rows, which the documents that follow from each other share."""
 
     drawn_for: object
-    sides: Callable[[], Mask]
+    sides: Callable[[], Any]
     """See `draw_sides`. The first call takes time in proportion to the rows."""
 
 
@@ -34,17 +33,18 @@ class Document:
     solver: SolverSettings = WATCHED
     threshold: float = 0.5
     split: Split | None = None
-    """Set here, and kept through edits. Only a new share, seed or class 1 draws another."""
+    """Set here, and kept through edits. Only a new share, seed, class 1 or count draws another."""
     questions: tuple[Message, ...] = ()
     """About guesses in `columns`. Nothing is trained until the user has answered them."""
 
     def __post_init__(self) -> None:
         revision, columns, holdout = self.revision, self.columns, self.holdout
-        purpose = holdout, columns.file_name(columns.label), columns.groups[1]
+        named = (columns.label, columns.counts, columns.trials)
+        purpose = holdout, [name and columns.file_name(name) for name in named], columns.groups[1]
 
-        def draw() -> Mask:
+        def draw() -> Any:
             table = revision.table()
-            return draw_sides(table, *usable_rows(table, columns)[:2], holdout)
+            return draw_sides(table, usable_cases(table, columns)[0], holdout)
 
         if not (self.split and self.split.drawn_for == purpose):
             split = Split(purpose, cache(draw)) if holdout.splits else None

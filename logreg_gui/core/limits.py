@@ -3,6 +3,7 @@
 from logreg_gui.core.messages import InputError
 
 MAX_ROWS = 10_000_000
+MAX_CASES = 10**12
 MAX_TERMS = 2_000
 MAX_CELLS = 250_000_000
 MAX_FILE_BYTES = 2 * 1024**3

@@ -40,6 +40,11 @@ class Check:
         self._rate = SolverSettings(rate=rate).rate
         plain = not (data.coding.classes or is_sparse(data.train.x))
         expect(plain, "A loop can be checked only on two classes, and not on words or sparse data.")
+        expect(data.train.counts is None, "A loop can be checked only on rows that have no counts.")
+        # A loop of the user's own makes the powers of a 0/1 column too.
+        features = tuple(replace(feature, binary=False) for feature in data.coding.features)
+        if degree > 1 and features != data.coding.features:
+            data = replace(data, coding=replace(data.coding, features=features))
         problem = Problem(data, ModelSettings(degree, scale=False))
         if history.shape in ((problem.terms, 1), (problem.terms - 1, 1)):
             history = history.T  # the last weights alone

@@ -1,5 +1,6 @@
 """The rows that a model learns from, as numbers, and the coding that made them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Inputs, Ints, Mask
+from logreg_gui.core.data.formula import Terms, columns_in, expression_of
 from logreg_gui.core.limits import MAX_CLASSES
 from logreg_gui.core.messages import Kind, Message, expect
 
@@ -36,6 +38,8 @@ class Feature:
     """The column's name in its file. A table to be scored may use either name."""
     words: tuple[str, ...] | None = None
     """The vocabulary of a column of text. Each word is a 0/1 input."""
+    binary: bool = False
+    """It holds the numbers 0 and 1, so its powers would only repeat it."""
 
     @property
     def is_number(self) -> bool:
@@ -64,6 +68,8 @@ class Coding:
     """With three or more classes, these take the place of `positive` and `negative`."""
     places: tuple[int, ...] = field(default=(), compare=False)
     """Each class's position among those that were chosen, if some of those have no rows."""
+    terms: Terms = ()
+    """A formula's terms. Without them, each input is a term."""
 
     @property
     def groups(self) -> Classes:
@@ -90,10 +96,14 @@ class Coding:
         return tuple(name for feature in self.features for name in feature.input_names)
 
     @cached_property
+    def owners(self) -> tuple[Feature, ...]:
+        """Each input's feature."""
+        return tuple(feature for feature in self.features for _ in feature.input_names)
+
+    @cached_property
     def numeric(self) -> tuple[int, ...]:
         """The positions of the inputs that are numbers rather than 0/1 marks."""
-        kinds = [f.is_number for f in self.features for _ in f.input_names]
-        return tuple(position for position, is_number in enumerate(kinds) if is_number)
+        return tuple(position for position, owner in enumerate(self.owners) if owner.is_number)
 
     def check(self) -> None:
         """Refuses one from a file that contradicts itself."""
@@ -107,6 +117,7 @@ class Coding:
             "The classes are not sound.",
         )
         expect(len(set(classes)) == len(classes), "A value is listed twice among the classes.")
+        self.check_terms()
         for name, levels, fill, words in map(
             attrgetter("name", "levels", "fill", "words"), self.features
         ):
@@ -115,6 +126,19 @@ class Coding:
             expect(len(set(levels or ())) == len(levels or ()), "A level is listed twice.")
             fits = fill is None or (isinstance(fill, float) if levels is None else fill in levels)
             expect(fits, "The value that fills the gaps of “{name}” does not fit it.", name=name)
+
+    def check_terms(self) -> None:
+        if not self.terms:
+            return
+        expect(not self.has_words, "A model with words cannot have interactions or transforms.")
+        is_number = {feature.name: feature.is_number for feature in self.features}
+        sound = all(self.terms) and {*columns_in(self.terms)} == is_number.keys()
+        expect(sound, "The formula and the features disagree.")
+        for variable in {one for term in self.terms for one in term}:
+            expression = expression_of(variable)
+            for name in expression.columns if expression.operator != "column" else ():
+                text = "{variable} needs numbers, but “{name}” is a category."
+                expect(is_number[name], text, variable=variable, name=name)
 
     def class_name(self, label: int) -> str:
         if self.class_names:
@@ -133,10 +157,31 @@ class Rows:
     y: Floats
     """Each row's class: 0, 1 and so on."""
     source: Ints
-    """Each row's position in the table that it came from, ascending."""
+    """Each row's position in the table that it came from, ascending.
+
+    With trials, the successes and the failures of one table row are two rows here.
+    """
+    counts: Floats | None = None
+    """The cases that each row stands for, which is at least 1. Without it, each row is one."""
+    filled: Mapping[str, Mask] = field(default_factory=dict)
+    """For each feature that had gaps, the rows in which they were filled."""
 
     def __len__(self) -> int:
         return len(self.y)
+
+    @property
+    def cases(self) -> int:
+        return len(self) if self.counts is None else int(self.counts.sum())
+
+    def take(self, rows: Ints | Mask | slice) -> "Rows":
+        counts = None if self.counts is None else self.counts[rows].copy()
+        x = self.x[rows].copy() if isinstance(rows, slice) else self.x[rows]
+        filled = {name: gaps[rows] for name, gaps in self.filled.items()}
+        return Rows(x, self.y[rows].copy(), self.source[rows], counts, filled)
+
+    def mean(self, values: Floats) -> Any:
+        """Over the cases, of something that has a first axis by row."""
+        return np.average(values, axis=0, weights=self.counts)
 
 
 @dataclass(frozen=True, eq=False)

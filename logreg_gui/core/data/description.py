@@ -10,7 +10,8 @@ from logreg_gui.core.messages import Action, Kind, Message, listed
 
 
 def headline(table: Table, data: Dataset) -> Message:
-    coding, rows = data.coding, len(data.train)
+    coding, source = data.coding, data.train.source
+    rows = len(source) if data.train.counts is None else len(np.unique(source))
     event = coding.class_name(1) or "?"
     if len(coding.positive) > 5 and not coding.class_names:
         event = listed(coding.positive[:3], len(coding.positive), "or")
@@ -22,8 +23,12 @@ def headline(table: Table, data: Dataset) -> Message:
         *[Message("{columns:# column|# columns}", columns=columns)] * bool(columns),
     ]
     share = "{rows:# row|# rows}" if rows == len(table) else "{rows:,} of {total:# row|# rows}"
+    text = "Predicting {target} from {inputs}, on {share}"
+    if data.train.counts is not None:
+        text = "Predicting {target} from {inputs}, on {cases:# case|# cases} in {share}"
     return Message(
-        "Predicting {target} from {inputs}, on {share}",
+        text,
+        cases=data.train.cases,
         target=Message(target, label=coding.label, classes=coding.outputs, event=event),
         inputs=listed(inputs, len(inputs)),
         share=Message(share, rows=rows, total=len(table)),
@@ -45,6 +50,12 @@ def describe(table: Table, columns: Columns, holdout: Holdout) -> list[Message]:
     if words := [name for name in columns.text if name in columns.features]:
         text = "Turned {names:and} into the words that are in two or more training rows."
         add(text, Action.CHOOSE_FEATURES, names=words)
+    if columns.counts:
+        text = "Each row stands for as many cases as “{name}” says."
+        add(text, Action.CHOOSE_FEATURES, name=columns.counts)
+    if columns.trials:
+        text = "“{label}” counts the successes out of “{name}”."
+        add(text, Action.CHOOSE_LABEL, label=columns.label, name=columns.trials)
     if columns.missing:
         add("Read {cells:and} as missing.", Action.CHOOSE_MISSING, cells=columns.missing)
     if columns.not_missing:

@@ -10,6 +10,7 @@ from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats, Inputs, Ints, Mask
 from logreg_gui.core.data.amounts import SWAP_MARKS, amount, level_amount
 from logreg_gui.core.data.dataset import Classes, Coding, Feature
+from logreg_gui.core.data.formula import expression_of, plain
 from logreg_gui.core.data.table import (
     Column,
     Table,
@@ -50,9 +51,16 @@ class FeatureCells:
     values: Floats
     """Numbers, or positions in the feature's levels, with gaps filled if the feature fills."""
     usable: Mask
+    undefined: tuple[tuple[str, Mask], ...] = ()
+    """Each transform that starts from this column, with the rows where it has no value."""
 
     def problem(self, row: int) -> Message:
         """Why the cell is not usable."""
+        for variable, rows in self.undefined:
+            if rows[row]:
+                text = "{variable} has no finite value when {name} is {value:g}"
+                name, value = self.feature.name, self.values[row]
+                return Message(text, variable=plain(variable), name=name, value=value)
         return _cell_problem(self.feature.name, self.column.text(row), self.feature.levels is None)
 
 
@@ -86,6 +94,28 @@ def read_cells(feature: Feature, column: Column) -> FeatureCells:
     if fill is not None:
         values = np.where(np.isnan(column.values), fill, values)
     return FeatureCells(feature, column, values, np.isfinite(values))
+
+
+def read_features(coding: Coding, columns: Iterable[Column]) -> list[FeatureCells]:
+    """The cells of every feature. A row is not usable where a transform has no value for it."""
+    cells = {f.name: read_cells(f, c) for f, c in zip(coding.features, columns, strict=True)}
+    for variable in dict.fromkeys(one for term in coding.terms for one in term):
+        expression = expression_of(variable)
+        rows = np.isnan(expression.value(lambda name: cells[name].values))
+        for name in expression.columns:
+            rows &= cells[name].usable
+        if rows.any():
+            one = cells[expression.columns[0]]
+            faults = (*one.undefined, (variable, rows))
+            cells[one.feature.name] = replace(one, usable=one.usable & ~rows, undefined=faults)
+    return [*cells.values()]
+
+
+def filled_rows(cells: Iterable[FeatureCells], rows: Ints) -> dict[str, Mask]:
+    """See `Rows.filled`."""
+    fills = (one for one in cells if one.feature.fill is not None)
+    gaps = {one.feature.name: np.isnan(one.column.values[rows]) for one in fills}
+    return {name: mask for name, mask in gaps.items() if mask.any()}
 
 
 def with_gaps(column: Column, missing: Sequence[str]) -> Column:
@@ -162,7 +192,7 @@ def encode(coding: Coding, cells: Sequence[FeatureCells], rows: Ints) -> Inputs:
     # In blocks, because writing each column down all of x would miss the cache on every row.
     for first in range(0, len(rows), _ROWS_AT_ONCE):
         some = rows[first : first + _ROWS_AT_ONCE]
-        unbroken = some[-1] - some[0] == len(some) - 1
+        unbroken = bool((np.diff(some) == 1).all())
         chosen = slice(some[0], some[-1] + 1) if unbroken else some
         block, start = x[first : first + len(some)].T, 0
         for one in cells:

@@ -10,9 +10,15 @@ from logreg_gui.core.data.table import Column, Table
 from logreg_gui.core.data.words import holds_sentences
 from logreg_gui.core.messages import MOST_LISTED, Action, Kind, Message, ask
 
+_MOST_GROUPS = 100
+
 
 def default_features(
-    table: Table, label: str, categorical: Collection[str], fill_missing: bool
+    table: Table,
+    label: str,
+    categorical: Collection[str],
+    fill_missing: bool,
+    counted: bool = False,
 ) -> tuple[tuple[str, ...], list[Message]]:
     """The features, and questions about those that are in doubt."""
     others = [column for column in table.columns if column.name != label]
@@ -20,14 +26,18 @@ def default_features(
     on_canvas = len(others) <= 2 and all(column.levels is None for column in others)
     used, questions = [], []
     for column in others:
-        if column.name in categorical:
+        # Where rows are counted groups, a category may well have a level for each row.
+        is_group = counted and column.levels and not column_traits.is_id(column)
+        if column.name in categorical or (
+            is_group and len(column_traits.few_values(column, _MOST_GROUPS) or ()) > 1
+        ):
             used.append(column)
         elif on_canvas and _is_coordinate(table, column, len(others)):
             used.append(column)
-            questions += [_count_question(table, column)] if len(others) > 1 else []
+            questions += [_count_question(table, column)] if len(others) > 1 and not counted else []
         elif not column_traits.reason_left_out(column, fill_missing):
             used.append(column)
-            questions += [_id_question(column), _count_question(table, column)]
+            questions += [_id_question(column), None if counted else _count_question(table, column)]
         elif (unit := column_traits.unit_after_numbers(column)) and len(column.levels or ()) > 4:
             text = (
                 "“{name}” holds numbers with “{unit}” after them, so it cannot be a feature. "
@@ -92,16 +102,16 @@ def _count_question(table: Table, column: Column) -> Message | None:
     if not column_traits.may_be_counts(table, column):
         return None
     text = (
-        "“{name}” may count how many cases each row stands for. If it does, each row must be "
-        "repeated that many times before fitting. If it does not, name it as a feature."
+        "“{name}” may count how many cases each row stands for, or it may be a feature. "
+        "Choose which."
     )
-    counts = {Message("It counts cases: repeat the rows"): {"repeat": column.name}}
+    counts = {Message("It counts cases"): {"counts": column.name, "leave_out": [column.name]}}
     feature: dict[Message, object] = {Message("It is a feature: use it"): {}}
     # A table of frequencies has few values in each of its other columns.
     others = (c for c in table.columns if c is not column and not column_traits.is_id(c))
     is_likely = all(column_traits.few_values(other, MOST_LISTED) for other in others)
     answers = {**counts, **feature} if is_likely else {**feature, **counts}
-    return ask(text, Action.CHOOSE_FEATURES, answers, name=column.name)
+    return ask(text, Action.CHOOSE_FEATURES, answers, name=column.name, more_options=["counts"])
 
 
 def _gaps_question(used: list[Column], rows: int) -> Message | None:

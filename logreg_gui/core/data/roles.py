@@ -10,9 +10,21 @@ from logreg_gui.core.data import column_traits
 from logreg_gui.core.data.dataset import Classes, Feature, class_fields
 from logreg_gui.core.data.encoding import column_of, read_cells, with_gaps
 from logreg_gui.core.data.features import default_features, left_out_notes, only_text
+from logreg_gui.core.data.formula import (
+    Formula,
+    Terms,
+    columns_in,
+    has_dot,
+    is_plain,
+    parse_formula,
+    terms_for,
+)
 from logreg_gui.core.data.label import choose_classes, find_label
 from logreg_gui.core.data.table import Column, Table, canonical, is_padded, places
 from logreg_gui.core.messages import Action, InputError, Message, ask, expect, joined
+
+TRIAL_CLASSES = ("no",), ("yes",)
+"""What a failure and a success are called, where the label counts successes out of trials."""
 
 
 @dataclass(frozen=True)
@@ -40,12 +52,28 @@ class Columns:
     """With three or more classes, these take the place of `positive` and `negative`."""
     text: tuple[str, ...] = ()
     """Columns to turn into words."""
+    terms: Terms = ()
+    """A formula's terms. See `model_terms`, which squares them with `features`."""
+    reference: tuple[tuple[str, str], ...] = ()
+    """A category's name in the file, with the level that the others are compared with."""
+    counts: str | None = None
+    """The column that says how many cases each row stands for."""
+    trials: str | None = None
+    """The column of trials, of which the label counts the successes."""
     label_guessed: bool = field(default=False, compare=False)
 
     @property
     def groups(self) -> Classes:
         """The label's values for class 0, class 1 and so on."""
         return self.classes or (self.negative, self.positive)
+
+    @property
+    def model_terms(self) -> Terms:
+        return terms_for(self.features, self.terms) if self.terms else ()
+
+    @property
+    def counting(self) -> tuple[str, ...]:
+        return tuple(name for name in (self.counts, self.trials) if name)
 
     @property
     def class_values(self) -> list[str]:
@@ -108,10 +136,32 @@ def propose_columns(
     test: Table | None = None,
     softmax: bool = False,
     text: Sequence[str] = (),
+    formula: str | None = None,
+    reference: Sequence[str] = (),
+    counts: str | None = None,
+    trials: str | None = None,
 ) -> tuple[Columns, tuple[Message, ...]]:
-    """Fills in whatever is not given, and returns the questions about its doubtful guesses."""
-    for name in (*(features or ()), *categorical, *text):
+    """Fills in whatever is not given, and returns the questions about its doubtful guesses.
+
+    Each `reference` is COLUMN=LEVEL. With a `formula`, `features` is what its dot stands for.
+    """
+    said = parse_formula(formula) if formula is not None else Formula(None, (), ())
+    if said.label and label not in (None, said.label):
+        fault = "The label is “{label}”, but the formula predicts “{other}”."
+        raise InputError(fault, label=label, other=said.label)
+    label, counting = label or said.label, [name for name in (counts, trials) if name]
+    references = dict(_reference(table, pair) for pair in reference)
+    numbered = (name for name in references if table.column(name).levels is None)
+    categorical = tuple(dict.fromkeys((*categorical, *said.categorical, *numbered)))
+    named = (*(features or ()), *text, *columns_in(said.terms))
+    for name in (*named, *categorical, *counting):
         table.column(name)
+    for name in counting:
+        fault = "“{name}” counts the cases, so it cannot have another role too."
+        expect(name not in (label, *named, *categorical) and counts != trials, fault, name=name)
+    if trials and (positive or negative or softmax):
+        raise InputError("With trials, the label counts successes, so it has no classes to choose.")
+    expect(label or not trials, "With trials, name the label: the column that counts successes.")
     if twice := [name for name in text if name in categorical]:
         raise InputError("{names:and} cannot be both text and a category.", names=twice)
     expect(len(table.columns) >= 2, "The table needs at least two columns: a feature and a label.")
@@ -127,26 +177,43 @@ def propose_columns(
         raise InputError("{both:and} cannot be both missing and not missing.", both=both)
     if missing:
         table = replace(table, columns=tuple(as_read(c, missing) for c in table.columns))
+    table = replace(table, columns=tuple(c for c in table.columns if c.name not in counting))
     questions: list[Message | None] = []
     if label is None:
-        taken = {
-            *(features or ()),
-            *text,
-            *(name for name in categorical if name != table.names[-1]),
-        }
+        taken = {*named, *(name for name in categorical if name != table.names[-1])}
         found, question = find_label(table, taken, [*(positive or ()), *(negative or ())])
         label, questions = found.name, [question]
     in_test = column_traits.label_values(test.column(label)) if test and label in test.names else ()
     try:
-        classes, question = choose_classes(
-            table.column(label), positive, negative, in_test, softmax
+        column = table.column(label)
+        classes, question = (
+            (TRIAL_CLASSES, None)
+            if trials
+            else choose_classes(column, positive, negative, in_test, softmax)
         )
     except InputError as error:
         raise InputError(next(filter(None, questions), error.message)) from None
     questions.append(question)
-    if features is None:
-        features, doubts = default_features(table, label, {*categorical, *text}, fill_missing)
-        questions += doubts
+    given, marked, terms = features, {*categorical, *text}, said.terms
+
+    def rest() -> Sequence[str]:
+        if given is not None:
+            return given
+        usual, doubts = default_features(table, column.name, marked, fill_missing, bool(counting))
+        questions.extend(doubts)
+        return usual
+
+    if formula is None:
+        features = rest()
+    else:
+        terms = parse_formula(formula, rest).terms
+        expect(features := columns_in(terms), "The formula needs at least one term after the ~.")
+        if unused := [
+            name for name in given or () if name not in features and not has_dot(formula)
+        ]:
+            raise InputError(
+                "{names:and} is not in the formula, so it cannot be a feature.", names=unused
+            )
     if not (text or categorical) and (only := only_text(table, label, features)):
         features = text = (only,)
     features = (*features, *text)
@@ -159,9 +226,25 @@ def propose_columns(
         features = (others[0].name,)
         questions.append(joined(lack, *left_out_notes(others, fill_missing)))
     columns = Columns(label, features, (), (), kinds, fill_missing, missing, not_missing)
-    return replace(columns, text=tuple(dict.fromkeys(text))).with_groups(classes), tuple(
-        filter(None, questions)
+    columns = replace(
+        columns, text=tuple(dict.fromkeys(text)), terms=() if is_plain(terms) else terms
     )
+    columns = replace(columns, reference=tuple(references.items()), counts=counts, trials=trials)
+    return columns.with_groups(classes), tuple(filter(None, questions))
+
+
+def _reference(table: Table, pair: str) -> tuple[str, str]:
+    """The column and the level in COLUMN=LEVEL, either of which may itself have an equals sign."""
+    expect("=" in pair, "Give a reference level as COLUMN=LEVEL, not as “{pair}”.", pair=pair)
+    ways = [(pair[:at].strip(), pair[at + 1 :].strip()) for at, c in enumerate(pair) if c == "="]
+    name, level = next((way for way in ways if way[0] in table.names), ways[0])
+    levels = column_traits.label_values(table.column(name))
+    found = [one for one in levels if one == level] or [
+        one for one in levels if canonical(one) == canonical(level)
+    ]
+    text = "“{name}” has no level “{level}”. Its levels are {levels:and}."
+    expect(found, text, name=name, level=level, levels=levels)
+    return name, found[0]
 
 
 def choose_columns(table: Table, **given: Any) -> tuple[Columns, tuple[Message, ...]]:
@@ -175,11 +258,12 @@ def choose_columns(table: Table, **given: Any) -> tuple[Columns, tuple[Message, 
     cells = cell_questions(table, settled, given.get("test"), not is_closed)
     if question := next(iter(questions), None) or next(cells, None):
         raise InputError(question)
-    return columns, () if given.get("features") else tuple(unused_notes(table, columns))
+    is_named = given.get("features") or (given.get("formula") and not has_dot(given["formula"]))
+    return columns, () if is_named else tuple(unused_notes(table, columns))
 
 
 def unused_notes(table: Table, columns: Columns) -> list[Message]:
-    used = {columns.label, *columns.features}
+    used = {columns.label, *columns.features, *columns.counting}
     unused = (columns.read(table, name) for name in table.names if name not in used)
     return left_out_notes(unused, columns.fill_missing)
 
@@ -196,12 +280,13 @@ def cell_questions(
             yield question
     for source in filter(None, (table, test)):
         present = {*source.names}
-        for name in (columns.label, *columns.features):
+        for name in (columns.label, *columns.features, *columns.counting):
             if {name, columns.file_name(name)} & present and (
                 question := _code_question(source, name, columns)
             ):
                 yield question
-    if test and open_classes and {columns.label, columns.file_name(columns.label)} & {*test.names}:
+    is_open = open_classes and not columns.trials
+    if test and is_open and {columns.label, columns.file_name(columns.label)} & {*test.names}:
         yield from _test_class_questions(table, test, columns)
 
 
@@ -255,7 +340,9 @@ def _code_question(table: Table, name: str, columns: Columns) -> Message | None:
     # Only a file leaves the text NA in doubt, and among categories 999 is just another level.
     if code is None or (not table.file_rows if column.levels else name in columns.categorical):
         return None
-    if name in columns.text or (name == columns.label and code not in columns.class_values):
+    if name in columns.text or (
+        name == columns.label and code not in columns.class_values and not columns.trials
+    ):
         return None
     rows = np.flatnonzero(np.isnan(with_gaps(column, [code]).values) & ~np.isnan(column.values))
     gap = {Message("{code} means a gap", code=code): {"gaps": [(name, code)]}}

@@ -1,11 +1,16 @@
-"""Choosing the test rows. A row that has been given a side, training or test, keeps it."""
+"""Choosing the test rows and the folds. A row that has been given a side keeps it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, Mask
+from logreg_gui.core.arrays import Floats, Ints, Mask
+from logreg_gui.core.data.cases import Cases
+from logreg_gui.core.data.dataset import Rows
 from logreg_gui.core.data.table import Table
+from logreg_gui.core.limits import MAX_ROWS
 from logreg_gui.core.messages import InputError, Message, expect
 
 
@@ -31,21 +36,63 @@ class Holdout:
         return self.table is None and self.fraction > 0
 
 
-def draw_sides(table: Table, y: Floats, usable: Mask, holdout: Holdout) -> Mask:
-    """For each row id so far, whether it is a test row: the holdout's share of each class."""
-    lots = np.random.default_rng(holdout.seed).random(len(table))
-    held = lots < holdout.fraction  # for rows that become usable only later
+def draw_sides(table: Table, cases: Cases, holdout: Holdout) -> Any:
+    """For each entry of each row id so far, its test cases: the holdout's share of each class."""
+    rng, counts = np.random.default_rng(holdout.seed), cases.counts
+    held: Any
+    if counts is None:
+        held = _held(rng, cases.y, cases.usable, holdout.fraction)
+    elif (owners := _owners(counts)) is None:
+        held = rng.binomial(counts.astype(np.int64), holdout.fraction)
+    else:
+        each = _held(rng, cases.y[owners], cases.usable[owners], holdout.fraction)
+        held = np.bincount(owners[each], minlength=len(counts))
+    gone = table.deleted - np.arange(len(table.deleted))
+    return np.insert(held.reshape(-1, cases.width), gone, 0, axis=0).ravel()
+
+
+def held_cases(table: Table, cases: Cases, sides: Any, holdout: Holdout) -> Any:
+    """Each entry's test cases. A row that was added after the draw has a lot of its own."""
+    later = np.random.Generator(np.random.PCG64(holdout.seed).advance(len(sides)))
+    lots = later.random(table.ids_used * cases.width - len(sides))
+    held, is_new = (
+        np.delete(np.append(old, new).reshape(-1, cases.width), table.deleted, axis=0).ravel()
+        for old, new in ((sides, lots), (np.zeros(len(sides), dtype=bool), lots < 1))
+    )
+    counts = 1 if cases.counts is None else cases.counts[is_new]
+    held[is_new] = np.ceil(counts * holdout.fraction - held[is_new])
+    return held
+
+
+def draw_folds(rows: Rows, folds: int, seed: int) -> Iterator[Floats]:
+    """For each fold, how many of each row's cases it has. Each class is dealt out evenly."""
+    rng, counts = np.random.default_rng(seed), rows.counts
+    owners = np.arange(len(rows)) if counts is None else _owners(counts)
+    if owners is None:
+        left = np.asarray(counts, dtype=np.int64)
+        for remaining in range(folds, 0, -1):
+            left = left - (held := rng.binomial(left, 1 / remaining))
+            yield held.astype(float)
+        return
+    owners = rng.permutation(owners)
+    owners = owners[np.argsort(rows.y[owners].astype(np.int8), kind="stable")]
+    for fold in range(folds):
+        yield np.bincount(owners[fold::folds], minlength=len(rows)).astype(float)
+
+
+def _owners(counts: Floats) -> Ints | None:
+    """Each case's row. Past the limit for rows, cases are too many to draw a lot for each."""
+    is_few = counts.sum() <= MAX_ROWS
+    return np.repeat(np.arange(len(counts)), counts.astype(np.int64)) if is_few else None
+
+
+def _held(rng: np.random.Generator, y: Floats, usable: Mask, fraction: float) -> Mask:
+    lots = rng.random(len(y))
+    held = lots < fraction  # for rows that become usable only later
     for label in range(int(y[usable].max(initial=0)) + 1):
         rows = np.flatnonzero(usable & (y == label))
         held[rows] = False
-        count = min(round(holdout.fraction * len(rows)), len(rows) - 1)
+        count = min(round(fraction * len(rows)), len(rows) - 1)
         if count > 0:
             held[rows[np.argpartition(lots[rows], count)[:count]]] = True
-    return np.insert(held, table.deleted - np.arange(len(table.deleted)), False)
-
-
-def held_rows(table: Table, sides: Mask, holdout: Holdout) -> Mask:
-    """Which rows of the table are test rows. One added after the draw has a lot of its own."""
-    later = np.random.Generator(np.random.PCG64(holdout.seed).advance(len(sides)))
-    lots = later.random(table.ids_used - len(sides))
-    return np.delete(np.append(sides, lots < holdout.fraction), table.deleted)
+    return held

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from logreg_gui.core import progress
-from logreg_gui.core.arrays import Inputs, Ints
+from logreg_gui.core.arrays import Floats, Inputs, Ints, Mask
 from logreg_gui.core.data.column_traits import value_texts
 from logreg_gui.core.data.table import Column
 from logreg_gui.core.limits import check_sparse_size
@@ -47,11 +47,16 @@ def holds_sentences(column: Column) -> bool:
     return len(sample) > 4 and 2 * sum(len(words_in(text)) >= 3 for text in sample) > len(sample)
 
 
-def vocabulary(column: Column, rows: Ints) -> tuple[str, ...]:
+def vocabulary(column: Column, rows: Ints, counts: Floats | None = None) -> tuple[str, ...]:
     """The words that occur in two or more of these rows, sorted."""
     marks, words = _all_words(column)
-    counts = np.bincount(marks[rows].indices, minlength=len(words))
-    return tuple(sorted(compress(words, (counts >= _FEWEST_ROWS).tolist())))
+    return tuple(sorted(compress(words, is_common(marks[rows], counts).tolist())))
+
+
+def is_common(marks: Inputs, counts: Floats | None) -> Mask:
+    """For each word of rows × words, whether enough rows have it."""
+    counts = np.ones(marks.shape[0]) if counts is None else counts
+    return np.asarray(counts @ marks >= _FEWEST_ROWS)
 
 
 def word_marks(column: Column, rows: Ints, words: Sequence[str]) -> Inputs:

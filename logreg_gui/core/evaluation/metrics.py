@@ -1,10 +1,14 @@
 """How well scores sort rows into their classes."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats
+from logreg_gui.core.arrays import Floats, Ints, Mask
+from logreg_gui.core.model.model import log_losses, predictions, sigmoid
+
+Z_95 = 1.959963984540054
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,10 @@ class Confusion:
         return _share(self.true_positives, self.true_positives + self.false_negatives)
 
     @property
+    def specificity(self) -> float | None:
+        return _share(self.true_negatives, self.true_negatives + self.false_positives)
+
+    @property
     def f1(self) -> float | None:
         return _share(2 * self.true_positives, 2 * self.true_positives + self.wrong)
 
@@ -78,16 +86,47 @@ class Roc:
 
     false_positive_rates: Floats
     true_positive_rates: Floats
+    """These are the recalls too."""
+    precisions: Floats
     cuts: Floats
     """Each point calls positive the scores from its cut up. The first cut is infinite."""
-    auc: float
+
+    @property
+    def auc(self) -> float:
+        return float(np.trapezoid(self.true_positive_rates, self.false_positive_rates))
+
+    @property
+    def average_precision(self) -> float:
+        return float(np.diff(self.true_positive_rates) @ self.precisions[1:])
+
+    @property
+    def suggested_threshold(self) -> float | None:
+        """The one with the most recall plus specificity (Youden's rule), in few digits."""
+        best = int((self.true_positive_rates - self.false_positive_rates).round(12).argmax())
+        if best == 0:
+            return None
+        low, high = sigmoid(self.cuts[[best + 1, best]]).tolist()
+        rounded = (float(f"{(low + high) / 2:.{digits}g}") for digits in range(2, 17))
+        return next((p for p in rounded if low < p < high), None)
 
 
-def confusion(z: Floats, y: Floats, cut: float = 0.0) -> Confusion:
-    if z.ndim == 2:
-        classes = z.shape[1]
-        counts = np.bincount(y.astype(np.int64) * classes + z.argmax(axis=1), minlength=classes**2)
-        return Confusion(tuple(map(tuple, counts.reshape(classes, classes).tolist())))
+class Rates(NamedTuple):
+    """Groups of rows, each with the share of its cases that had the event."""
+
+    places: Floats
+    """The group's mean of the value by which the rows were grouped."""
+    rates: Floats
+    low: Floats
+    high: Floats
+    """Wilson's 95% interval."""
+    cases: Floats
+
+
+def confusion(z: Floats, y: Floats, cut: float = 0.0, counts: Floats | None = None) -> Confusion:
+    if z.ndim == 2 or counts is not None:
+        classes = z.shape[1] if z.ndim == 2 else 2
+        cells = np.bincount(y.astype(np.int64) * classes + predictions(z, cut), counts, classes**2)
+        return Confusion(tuple(map(tuple, cells.astype(np.int64).reshape(classes, -1).tolist())))
     called, positive = z >= cut, y > 0
     hits = int(np.count_nonzero(called & positive))
     false_alarms = int(np.count_nonzero(called)) - hits
@@ -95,22 +134,51 @@ def confusion(z: Floats, y: Floats, cut: float = 0.0) -> Confusion:
     return Confusion(((len(y) - hits - false_alarms - misses, false_alarms), (misses, hits)))
 
 
-def roc(z: Floats, y: Floats) -> Roc | None:
+def roc(z: Floats, y: Floats, counts: Floats | None = None) -> Roc | None:
     """The ROC curve, or None if a class has no rows. Tied scores make one sloping line."""
     # A score that overflowed to NaN is never called positive, as in `confusion`.
-    z = np.where(np.isnan(z), -np.inf, z)
-    positives = np.sort(z[y > 0])
-    if len(positives) in (0, len(z)):
+    z, positive = np.where(np.isnan(z), -np.inf, z), y > 0
+    if positive.all() or not positive.any():
         return None
     ordered = np.sort(z)
-    firsts = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
-    cuts = ordered[firsts]
-    hits = len(positives) - np.searchsorted(positives, cuts)
-    false_alarms = len(z) - firsts - hits
-    true_rates = np.concatenate([[0], hits[::-1]]) / len(positives)
-    false_rates = np.concatenate([[0], false_alarms[::-1]]) / (len(z) - len(positives))
-    auc = float(np.trapezoid(true_rates, false_rates))
-    return Roc(false_rates, true_rates, np.concatenate([[np.inf], cuts[::-1]]), auc)
+    cuts = np.append(np.inf, ordered[np.append(True, ordered[1:] != ordered[:-1])][::-1])
+
+    def called(rows: Mask) -> Floats:
+        """How many cases of these rows each cut calls positive."""
+        own = z[rows]
+        below = np.searchsorted(np.sort(own), cuts[1:])
+        sums = (
+            np.arange(1.0, len(own) + 1) if counts is None else counts[rows][own.argsort()].cumsum()
+        )
+        return np.append(0, sums[-1] - np.append(0, sums)[below])
+
+    hits, false_alarms = called(positive), called(~positive)
+    precisions = np.append(1, hits[1:] / (hits + false_alarms)[1:])
+    return Roc(false_alarms / false_alarms[-1], hits / hits[-1], precisions, cuts)
+
+
+def observed_rates(values: Floats, events: Mask, counts: Floats | None, groups: int = 10) -> Rates:
+    """For each different value, or if there are more than `groups`, for about equal groups.
+
+    With the predicted probabilities as the values, this is the calibration curve.
+    """
+    kinds, place = np.unique(values, return_inverse=True)
+    counts = np.ones(len(values)) if counts is None else counts
+    if len(kinds) > groups:
+        sizes = np.bincount(place, counts)
+        shares = (sizes.cumsum() - sizes / 2) / sizes.sum()
+        place = np.unique((shares * groups).astype(np.int64), return_inverse=True)[1][place]
+    cases, sums, hits = (np.bincount(place, counts * each) for each in (1, values, events))
+    middle = (hits + Z_95**2 / 2) / (cases + Z_95**2)
+    reach = Z_95 * np.sqrt(hits * (1 - hits / cases) + Z_95**2 / 4) / (cases + Z_95**2)
+    return Rates(sums / cases, hits / cases, middle - reach, middle + reach, cases.astype(float))
+
+
+def worst_rows(z: Floats, y: Floats, count: int = 10) -> Ints:
+    """The positions of the rows with the highest loss, the worst first."""
+    losses = np.nan_to_num(log_losses(z, y), nan=np.inf)
+    worst = np.sort(np.argpartition(-losses, min(count, len(y)) - 1)[:count])
+    return worst[np.argsort(-losses[worst], kind="stable")]
 
 
 def _share(part: int, whole: int) -> float | None:

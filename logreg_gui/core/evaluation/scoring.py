@@ -6,8 +6,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats
-from logreg_gui.core.data.encoding import column_of, encode, read_cells, require_columns
+from logreg_gui.core.arrays import Floats, Inputs, Ints
+from logreg_gui.core.data.dataset import Coding
+from logreg_gui.core.data.encoding import (
+    FeatureCells,
+    column_of,
+    encode,
+    read_features,
+    require_columns,
+)
 from logreg_gui.core.data.table import Column, Table
 from logreg_gui.core.messages import Message, joined
 from logreg_gui.core.model.model import Model, predictions, probabilities_of
@@ -47,10 +54,19 @@ def scores_of(model: Model, z: Floats) -> Scores:
     return Scores(p, np.where(unscored, np.nan, predictions(z, model.cut)), {})
 
 
+def cells_for(coding: Coding, table: Table) -> list[FeatureCells]:
+    require_columns(table, coding.features)
+    return read_features(coding, (column_of(table, feature) for feature in coding.features))
+
+
+def inputs_of(coding: Coding, table: Table, rows: Ints) -> Inputs:
+    """For rows that can be scored."""
+    return encode(coding, cells_for(coding, table), rows)
+
+
 def score_table(model: Model, table: Table) -> Scores:
     coding = model.coding
-    require_columns(table, coding.features)
-    cells = [read_cells(feature, column_of(table, feature)) for feature in coding.features]
+    cells = cells_for(coding, table)
     usable = np.ones(len(table), dtype=bool)
     for one in cells:
         usable &= one.usable
@@ -67,13 +83,17 @@ def score_table(model: Model, table: Table) -> Scores:
     return replace(scores, reasons=reasons)
 
 
-def score_row(model: Model, texts: Mapping[str, str]) -> RowScore:
-    """Scores the texts that the user typed for the features. A blank or absent one is a gap."""
+def typed_table(coding: Coding, texts: Mapping[str, str]) -> Table:
+    """One row of the texts that the user typed for the features. A blank or absent one is a gap."""
     columns = []
-    for feature in model.coding.features:
+    for feature in coding.features:
         text = texts.get(feature.name, "").strip()
         columns.append(Column(feature.name, np.array([0.0 if text else np.nan]), (text,)))
-    scores = score_table(model, Table(tuple(columns), np.zeros(1, dtype=np.int64)))
+    return Table(tuple(columns), np.zeros(1, dtype=np.int64))
+
+
+def score_row(model: Model, texts: Mapping[str, str]) -> RowScore:
+    scores = score_table(model, typed_table(model.coding, texts))
     if scores.reasons:
         return RowScore(reason=scores.reasons[0])
     label, p = int(scores.classes[0]), scores.probabilities[0].tolist()

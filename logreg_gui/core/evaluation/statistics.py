@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -11,10 +12,11 @@ from logreg_gui.core.arrays import Floats, Mask, is_sparse
 from logreg_gui.core.data.dataset import Dataset, Rows
 from logreg_gui.core.data.table import number_text, spreadsheet_text
 from logreg_gui.core.evaluation.causes import rounding_cause, separating_columns
+from logreg_gui.core.evaluation.metrics import Z_95
 from logreg_gui.core.evaluation.result import Result
 from logreg_gui.core.limits import MAX_TERMS
 from logreg_gui.core.messages import InputError, Message, joined
-from logreg_gui.core.model.model import Model, log_losses
+from logreg_gui.core.model.model import Model, deviations_of, log_losses
 from logreg_gui.core.model.terms import Basis, parameter_names
 from logreg_gui.core.problem.orthogonal import SAME, repeated_terms
 from logreg_gui.core.problem.problem import Problem
@@ -34,12 +36,11 @@ HEADINGS = (
 )
 """One for each field of a `Coefficient`."""
 
-_Z_95 = 1.959963984540054
 _CELLS_AT_ONCE = 1 << 17
 
 _SEPARABLE = (
     "Standard errors hold only at the best weights, and the classes are separable, so no "
-    "finite weights are best. Try fewer features or a lower degree."
+    "finite weights are best. Try Firth's fit, fewer features or a lower degree."
 )
 _WHY_NOT = {
     Status.DIVERGED: "Standard errors hold only at the best weights, and this run diverged.",
@@ -70,15 +71,36 @@ class Coefficient:
     odds_high: float | None = None
 
 
+@dataclass(frozen=True, eq=False)
+class Covariance:
+    """How uncertain the cells of a model's table are, taken together."""
+
+    directions: Floats
+    """Cells × directions: how much each cell changes along each independent direction."""
+    strengths: Floats
+    """One over the standard error along each direction; 0 where the data says nothing."""
+
+    def errors(self, contrasts: Floats | None = None) -> Floats:
+        """The standard error of each cell, or of each row of contrasts × cells. NaN if unknown."""
+        parts = self.directions if contrasts is None else contrasts @ self.directions
+        seen, size = self.strengths > 0, partial(np.linalg.norm, axis=1)
+        unknown = size(parts[:, ~seen]) > 1e-6 * size(parts)
+        return np.where(unknown, np.nan, size(parts[:, seen] / self.strengths[seen]))
+
+
 @dataclass(frozen=True)
 class CoefficientTable:
     coefficients: tuple[Coefficient, ...]
     """The intercept first. Of several classes, each but the first has its own, against that one."""
     rows: int
+    """The cases."""
     deviance: float
     null_deviance: float
-    aic: float
+    aic: float | None
+    """None for Firth's fit, which is not at the likelihood's maximum."""
     notes: tuple[Message, ...]
+    free_weights: int
+    covariance: Covariance
 
 
 def coefficient_table(result: Result) -> CoefficientTable:
@@ -102,53 +124,51 @@ def coefficient_table(result: Result) -> CoefficientTable:
         "from other terms."
     )
     names, estimates = parameter_names(model.basis), model.table.ravel().tolist()
+    is_constant, first = np.zeros(len(names), dtype=bool), 0
     if model.coding.classes or is_sparse(train.x):
-        errors, rank = _general_errors(result)
-        names, estimates = names[-len(errors) :], estimates[-len(errors) :]
+        covariance, rank, is_constant = _general_covariance(result)
         if model.coding.classes:
-            text = "Each weight compares its class with “{reference}”."
+            text, first = "Each weight compares its class with “{reference}”.", model.table.shape[1]
             notes.append(Message(text, reference=model.coding.class_name(0)))
     elif result.ending is Status.SEPARABLE:
         notes = separating_columns(result.data)
         rest = _contested_rows(result, z, notes)
-        errors = _standard_errors(model, train.x[rest], z[rest])[0]
-        rank = len(errors) - len(repeated_terms(model.basis, train.x, np.ones_like(rest)))
+        covariance = _covariance(model, train.take(rest), z[rest])
+        rank = len(names) - len(repeated_terms(model.basis, train.x, np.ones_like(rest)))
         unknown_text = (
             "Some rows can be predicted perfectly, and the other rows do not determine "
             "{unknown:and}. There is no best weight and no standard error for such a term."
         )
     else:
-        errors, rank = _standard_errors(model, train.x, z)
-    coefficients = tuple(map(_coefficient, names, estimates, errors.tolist()))
+        covariance = _covariance(model, train, z)
+        rank = int(np.count_nonzero(covariance.strengths))
+    errors = np.where(is_constant, np.nan, covariance.errors()).tolist()
+    coefficients = tuple(map(_coefficient, names, estimates, errors))[first:]
     if unknown := [c.name for c in coefficients if c.standard_error is None]:
         notes.append(Message(unknown_text, unknown=unknown))
-    deviance = 2 * float(log_losses(z, train.y).sum())
-    rows, sizes = len(train), np.bincount(train.y.astype(np.int64)).tolist()
-    null_deviance = -2 * sum(n * math.log(n / rows) for n in sizes if n)
-    aic = deviance + 2 * rank
-    return CoefficientTable(coefficients, rows, deviance, null_deviance, aic, tuple(notes))
+    cases, sizes = train.cases, np.bincount(train.y.astype(np.int64), train.counts).tolist()
+    deviance = 2 * cases * float(train.mean(log_losses(z, train.y)))
+    null_deviance = -2 * sum(n * math.log(n / cases) for n in sizes if n)
+    aic = None if result.model_settings.firth else deviance + 2 * rank
+    fit = cases, deviance, null_deviance, aic
+    return CoefficientTable(coefficients, *fit, tuple(notes), rank, covariance)
 
 
-def _general_errors(result: Result) -> tuple[Floats, int]:
-    """Like `_standard_errors`, for several classes or sparse terms, from the solver's Hessian."""
+def _general_covariance(result: Result) -> tuple[Covariance, int, Mask]:
+    """For several classes or sparse terms, with the free weights and which cells are constant."""
     if result.ending is Status.SEPARABLE:
         raise NotAtOptimum(joined(Message(_SEPARABLE), *separating_columns(result.data)))
     problem = Problem(result.data, result.model_settings)
     if not problem.standard.has_hessian:
         text = "Standard errors need the Hessian, which is not formed for over {most:,} weights."
         raise NotAtOptimum(text, most=MAX_TERMS)
-    theta, width = problem.to_standard(problem.theta(result.model)), problem.width
-    bends, axes = np.linalg.eigh(problem.standard.hessian(theta) * problem.standard.rows)
-    is_seen = bends > 1e-12 * bends[-1]
-    # Each row gives one of the model's weights from θ.
-    own, classes = np.diag(1 / np.append(1, problem.spread)), np.eye(problem.outputs)
-    own[0, 1:] = -problem.centre / problem.spread * ~problem.constant
-    parts = np.kron(classes[1:] - classes[0] if len(classes) > 1 else classes, own) @ axes
-    errors = np.linalg.norm(parts[:, is_seen] / np.sqrt(bends[is_seen]), axis=1)
-    unseen = np.linalg.norm(parts[:, ~is_seen], axis=1) > 1e-6 * np.linalg.norm(parts, axis=1)
-    constant = np.tile(np.append(False, problem.constant), len(errors) // width)
-    rank = len(errors) - int(np.count_nonzero(~is_seen)) - int(constant.sum())
-    return np.where(unseen | constant, np.nan, errors), rank
+    theta = problem.to_standard(problem.theta(result.model))
+    bends, axes = np.linalg.eigh(problem.standard.hessian(theta) * problem.standard.cases)
+    strengths = np.sqrt(np.where(bends > 1e-12 * bends[-1], bends, 0))
+    is_constant = np.tile(np.append(False, problem.constant), problem.outputs)
+    directions = problem.weights_matrix() @ axes * ~is_constant[:, None]
+    rank = max(problem.outputs - 1, 1) * (problem.width - int(problem.constant.sum()))
+    return Covariance(directions, strengths), rank - int((strengths == 0).sum()), is_constant
 
 
 def _contested_rows(result: Result, z: Floats, causes: list[Message]) -> Mask:
@@ -160,10 +180,10 @@ def _contested_rows(result: Result, z: Floats, causes: list[Message]) -> Mask:
         separable = Problem(result.data, result.model_settings).optimum.separable
         if separable is not None and not separable.all():
             rest = ~separable
-            rows = Rows(train.x[rest], train.y[rest], train.source[rest])
+            rows = train.take(rest)
             best = Problem(Dataset(result.data.coding, rows), result.model_settings).optimum
             # Within this loss, every weight is within a thousandth of its error from the best.
-            if best.exists and losses[rest].sum() <= best.cost * len(rows) + 5e-7:
+            if best.exists and rows.mean(losses[rest]) <= best.cost + 5e-7 / rows.cases:
                 return rest
             text = (
                 "Some rows are separable, and this run stopped before it found the best weights "
@@ -198,13 +218,19 @@ def _cell(value: object) -> str:
 def _coefficient(name: str, estimate: float, error: float) -> Coefficient:
     if math.isnan(error):
         return Coefficient(name, estimate)
-    z, low, high = estimate / error, estimate - _Z_95 * error, estimate + _Z_95 * error
-    odds = (math.exp(w) if w < 709 else math.inf for w in (estimate, low, high))
-    return Coefficient(name, estimate, error, z, math.erfc(abs(z) / math.sqrt(2)), low, high, *odds)
+    z = estimate / error
+    tested = Coefficient(name, estimate, error, z, math.erfc(abs(z) / math.sqrt(2)))
+    return with_interval(tested, estimate - Z_95 * error, estimate + Z_95 * error)
 
 
-def _standard_errors(model: Model, x: Floats, z: Floats) -> tuple[Floats, int]:
-    """The errors, intercept first and NaN where undetermined, and the number of free weights."""
+def with_interval(one: Coefficient, low: float, high: float) -> Coefficient:
+    ratio, least, most = (math.inf if w > 709 else math.exp(w) for w in (one.estimate, low, high))
+    return replace(one, low=low, high=high, odds_ratio=ratio, odds_low=least, odds_high=most)
+
+
+def _covariance(model: Model, rows: Rows, z: Floats) -> Covariance:
+    """For two classes and dense terms."""
+    x = rows.x
     # Centred and scaled terms keep an offset or a unit of measure from looking like collinearity.
     # The centre is the row that counts most, because a far row would drag a mean away.
     centre = model.basis.expand(x[np.abs(z).argmin()][None])[0]
@@ -212,26 +238,25 @@ def _standard_errors(model: Model, x: Floats, z: Floats) -> tuple[Floats, int]:
     reach = np.max(reaches, axis=0)
     constant = reach == 0
     reach[constant] = 1
-    root = _information_root(model.basis, x, z, centre, reach)
+    root = _information_root(model.basis, rows, z, centre, reach)
     lengths = np.linalg.norm(root, axis=0)
     lengths[lengths == 0] = 1
     _, singular, directions = np.linalg.svd(root / lengths)
-    rank = int(np.count_nonzero(singular > SAME * singular[0]))
 
     # Each row gives one of the model's weights, times its reach, from the weights of that problem.
     contrasts = np.eye(len(lengths))
     # A constant term with no weight is simply absent, and takes nothing from the intercept.
     contrasts[0, 1:] = np.where(constant & (model.weights == 0), 0, -centre / reach)
     parts = (contrasts / lengths) @ directions.T
-    errors = np.linalg.norm(parts[:, :rank] / singular[:rank], axis=1) / np.append(1, reach)
-    undetermined = np.linalg.norm(parts[:, rank:], axis=1) > 1e-6 * np.linalg.norm(parts, axis=1)
-    return np.where(undetermined, np.nan, errors), rank
+    strengths = np.where(singular > SAME * singular[0], singular, 0)
+    return Covariance(parts / np.append(1, reach)[:, None], strengths)
 
 
-def _information_root(basis: Basis, x: Floats, z: Floats, centre: Floats, reach: Floats) -> Floats:
+def _information_root(
+    basis: Basis, train: Rows, z: Floats, centre: Floats, reach: Floats
+) -> Floats:
     """A square R for which RᵀR = XᵀWX, with X the intercept and the centred, scaled terms."""
-    half = np.exp(-np.abs(z) / 2)
-    deviations = half / (1 + half * half)  # √(p(1 − p)), exact in both tails
+    x, deviations = train.x, deviations_of(z, train.counts)
 
     def weighted() -> Iterator[Floats]:
         for rows, terms in _blocks(basis, x):

@@ -1,15 +1,24 @@
 """The figures by which a result is reported, each computed when it is first asked for."""
 
 import math
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.dataset import Rows
+from logreg_gui.core.evaluation import answers
 from logreg_gui.core.evaluation.causes import rounding_cause, separating_columns
-from logreg_gui.core.evaluation.metrics import Confusion, confusion
+from logreg_gui.core.evaluation.likelihood import Likelihood, compare
+from logreg_gui.core.evaluation.metrics import Confusion, confusion, roc
 from logreg_gui.core.evaluation.result import Result
-from logreg_gui.core.evaluation.statistics import CoefficientTable, NotAtOptimum, coefficient_table
+from logreg_gui.core.evaluation.statistics import (
+    CoefficientTable,
+    Covariance,
+    NotAtOptimum,
+    coefficient_table,
+)
+from logreg_gui.core.evaluation.validation import Validation
 from logreg_gui.core.messages import Message
 from logreg_gui.core.model.model import by_class, class_keys, named_weights
 from logreg_gui.core.model.terms import INTERCEPT, standardisation, term_names
@@ -17,6 +26,13 @@ from logreg_gui.core.problem.state import Status
 
 
 class Summary:
+    cv_loss: float | None = None
+    chosen: Mapping[str, float] = {}
+    """The settings that cross-validation chose, along `path`."""
+    path: Validation | None = None
+    profiled = False
+    """Whether reports give profile intervals and the tests of terms."""
+
     def __init__(self, result: Result, notes: tuple[Message, ...] = ()) -> None:
         self.result = result
         self.status: Status = result.status
@@ -47,7 +63,7 @@ class Summary:
 
     @property
     def rows(self) -> int:
-        return len(self.result.data.train)
+        return self.result.data.train.cases
 
     @property
     def positive(self) -> str | None:
@@ -87,18 +103,45 @@ class Summary:
     @property
     def standard_errors(self) -> dict[str, Any] | None:
         """By term; with several classes, first by each class but the reference."""
-        if self.statistics is None:
-            return None
-        names, errors = (
-            [INTERCEPT, *self.names],
-            [c.standard_error for c in self.statistics.coefficients],
-        )
-        rows = [
-            dict(zip(names, errors[i:], strict=False)) for i in range(0, len(errors), len(names))
-        ]
-        return (
-            rows[0] if self.positive is not None else dict(zip(self.classes[1:], rows, strict=True))
-        )
+        table = self.statistics
+        return self._by_term([c.standard_error for c in table.coefficients]) if table else None
+
+    @cached_property
+    def likelihood(self) -> Likelihood:
+        """Raises `NotAtOptimum`, which says why, where its statistics are not valid."""
+        return Likelihood(self.result, self.statistics or coefficient_table(self.result))
+
+    @property
+    def profile_intervals(self) -> dict[str, Any]:
+        """The 95% ends, arranged like `standard_errors`."""
+        ends = [None if c.low is None else [c.low, c.high] for c in self.likelihood.profile]
+        return self._by_term(ends)
+
+    @property
+    def term_tests(self) -> dict[str, dict[str, float]]:
+        return {name: test._asdict() for name, test in self.likelihood.term_tests.items()}
+
+    @cached_property
+    def auc(self) -> float | None:
+        """Of the training rows, for two classes."""
+        model, rows = self.result.model, self.result.data.train
+        curve = None if model.coding.classes else roc(model.scores(rows.x), rows.y, rows.counts)
+        return curve.auc if curve else None
+
+    @property
+    def covariance(self) -> Covariance | None:
+        return self.statistics.covariance if self.statistics else None
+
+    @cached_property
+    def evaluation(self) -> dict[str, Any]:
+        return answers.evaluation(self.result)
+
+    def effects(self, feature: str, by: str | None = None) -> dict[str, Any]:
+        return answers.effect_records(self.result, feature, by, self.covariance)
+
+    def compare(self, other: "Summary") -> dict[str, float]:
+        """The likelihood-ratio test of two nested models."""
+        return compare(self.result, other.result)._asdict()
 
     @property
     def aic(self) -> float | None:
@@ -128,17 +171,34 @@ class Summary:
             "test_accuracy": self.test_accuracy,
             "standard_errors": self.standard_errors,
             "aic": self.aic,
+            "auc": self.auc,
+            "cv_loss": self.cv_loss,
+            "chosen": self.chosen or None,
+            "validation": self.path and answers.path_records(self.path, with_weights=False),
+            "profile_intervals": self.profile_intervals if self.profiled else None,
+            "term_tests": self.term_tests if self.profiled else None,
         }
         present = {key: value for key, value in optional.items() if value is not None}
-        return {key: _finite(value) for key, value in (always | present).items()}
+        return {key: finite(value) for key, value in (always | present).items()}
+
+    def _by_term(self, values: Sequence[object]) -> dict[str, Any]:
+        names = [INTERCEPT, *self.names]
+        rows = [
+            dict(zip(names, values[i:], strict=False)) for i in range(0, len(values), len(names))
+        ]
+        return (
+            rows[0] if self.positive is not None else dict(zip(self.classes[1:], rows, strict=True))
+        )
 
     def _confusion(self, rows: Rows) -> Confusion:
         model = self.result.model
-        return confusion(model.scores(rows.x), rows.y, model.cut)
+        return confusion(model.scores(rows.x), rows.y, model.cut, rows.counts)
 
 
-def _finite(value: object) -> object:
+def finite(value: object) -> object:
     """The value with None for infinity, which JSON lacks and a diverged run can reach."""
     if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
+        return {key: finite(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [*map(finite, value)]
     return None if isinstance(value, float) and not math.isfinite(value) else value

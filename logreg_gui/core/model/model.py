@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -87,6 +87,12 @@ def probabilities_of(z: Floats) -> Floats:
     return np.asarray(powers / powers.sum(axis=1, keepdims=True))
 
 
+def deviations_of(z: Floats, counts: Floats | None) -> Floats:
+    """For each row of two classes, the root of its count × p(1 − p), exact in both tails."""
+    half = np.exp(-np.abs(z) / 2)
+    return np.asarray(half / (1 + half * half) * (1 if counts is None else np.sqrt(counts)))
+
+
 def predictions(z: Floats, cut: float = 0.0) -> Ints:
     """Each row's class: the one with the highest score, or with two classes, by the cut."""
     return np.asarray(z >= cut if z.ndim == 1 else z.argmax(axis=1), dtype=np.int64)
@@ -111,6 +117,8 @@ def convert(model: Model, basis: Basis) -> Model:
     Classes are matched by their values, and a new one starts as the mean of the others.
     """
     table, old, new = model.table, model.coding, basis.coding
+    if basis is model.basis:
+        return model
     if old.classes or new.classes:
         table = table if old.classes else np.vstack([0 * table, table])
         rows = {group[:1]: row for group, row in zip(old.groups, table, strict=True)}
@@ -123,32 +131,40 @@ def convert(model: Model, basis: Basis) -> Model:
 def _converted(row: list[float], source: Basis, basis: Basis) -> list[float]:
     old_centre, old_spread = _scaling(source)
     new_centre, new_spread = _scaling(basis)
-    position = {name: i for i, name in enumerate(basis.coding.input_names)}
-    targets = [position.get(name) for name in source.coding.input_names]
+    position = {name: i for i, name in enumerate(_unscaled_names(basis))}
+    targets = [position.get(name) for name in _unscaled_names(source)]
 
-    # Each old factor is slope·(new factor) + offset; each old term extends a shorter one.
-    expanded: dict[Term, dict[Term, float]] = {(): {(): 1.0}}
-    total: dict[Term, float] = defaultdict(float, {(): row[0]})
-    for term, weight in zip(source.terms, row[1:], strict=True):
+    @cache
+    def expanded(term: Term) -> dict[Term, float]:
+        """Each old factor is slope·(new factor) + offset."""
+        if not term:
+            return {(): 1.0}
         old, new = term[-1], targets[term[-1]]
         product: dict[Term, float] = defaultdict(float)
         if new is not None:
             slope = float(new_spread[new]) / float(old_spread[old])
             offset = float(new_centre[new] - old_centre[old]) / float(old_spread[old])
-            for shorter, coefficient in expanded[term[:-1]].items():
+            for shorter, coefficient in expanded(term[:-1]).items():
                 product[tuple(sorted((*shorter, new)))] += coefficient * slope
                 if offset:
                     product[shorter] += coefficient * offset
-        expanded[term] = product
-        for new_term, coefficient in product.items():
+        return product
+
+    total: dict[Term, float] = defaultdict(float, {(): row[0]})
+    for term, weight in zip(source.terms, row[1:], strict=True):
+        for new_term, coefficient in expanded(term).items():
             total[new_term] += weight * coefficient
-    return [total[term] for term in ((), *basis.terms)]
+    return [total[tuple(sorted(term))] for term in ((), *basis.terms)]
+
+
+def _unscaled_names(basis: Basis) -> tuple[str, ...]:
+    return *basis.coding.input_names, *basis.derived.values()
 
 
 def _scaling(basis: Basis) -> tuple[Floats, Floats]:
     if basis.centre is None or basis.spread is None:
-        inputs = len(basis.coding.input_names)
-        return np.zeros(inputs), np.ones(inputs)
+        factors = len(basis.factor_names)
+        return np.zeros(factors), np.ones(factors)
     return basis.centre, basis.spread
 
 

@@ -20,6 +20,7 @@ class ModelSettings:
     l2: float = 0.0
     l1: float = 0.0
     scale: bool = True
+    firth: bool = False
 
     def __post_init__(self) -> None:
         _check_whole("degree", self.degree, 1, MAX_DEGREE)
@@ -28,6 +29,10 @@ class ModelSettings:
             if not (_is_number(strength) and 0 <= strength < math.inf):
                 text = "The {name} penalty must be 0 or more, not {strength}."
                 raise InputError(text, name=name, strength=strength)
+        _check_switch("firth", self.firth)
+        expect(
+            not (self.firth and self.penalised), "Firth's fit cannot have an L1 or L2 penalty too."
+        )
 
     @property
     def penalised(self) -> bool:

@@ -13,6 +13,7 @@ import numpy as np
 from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats, Mask
 from logreg_gui.core.data.dataset import Rows
+from logreg_gui.core.model.model import deviations_of
 from logreg_gui.core.model.terms import Basis
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.design import shifted_design
@@ -70,7 +71,7 @@ class CarefulNewton:
         """Takes one step in place. Returns its predicted gain, its length and any ending."""
         objective, (cost, worst) = self._objective, self._costs(weights)
         penalised = objective.l2.any() or objective.l1.any()
-        if not penalised and worst * objective.rows < -math.log(CONFIDENT):
+        if not penalised and worst * objective.cases < -math.log(CONFIDENT):
             return 0.0, 0.0, Status.SEPARABLE
         margins, noise = objective.margins(weights), worst - cost
         move, gain, strengths = self._move(weights, margins)
@@ -87,7 +88,7 @@ class CarefulNewton:
             stuck = settled or (last_gain / 2 < gain < 100 * noise**2 and not rising.any())
         else:
             stuck = settled or bool((length * np.abs(rises) < 1e-3 * (1 + np.abs(margins))).all())
-        crawling = last_gain / 10 < gain < 1e-6 / objective.rows
+        crawling = last_gain / 10 < gain < 1e-6 / objective.cases
         if not penalised and (stuck or crawling) and self.separable(weights).any():
             return gain, length, Status.SEPARABLE
         return gain, length, Status.ROUNDING if stuck else None
@@ -103,7 +104,7 @@ class CarefulNewton:
     @cached_property
     def _loses_digits(self) -> bool:
         """Whether there are powers, or an input with values far outside its usual ones."""
-        if self._basis.degree > 1:
+        if not self._basis.is_linear:
             return True
         sample = self._rows.x[:: len(self._rows) // 100 + 1]
         usual = usual_sizes((sample - np.median(sample, axis=0)).T)
@@ -114,7 +115,8 @@ class CarefulNewton:
         """The cost as a function of the model's weights."""
         unit, inputs = np.append(1.0, self._spread), len(self._spread)
         design = shifted_design(self._basis, self._rows, np.zeros(inputs), np.ones(inputs))
-        return Objective(design, self._standard.l2 * unit * unit, self._standard.l1 * unit)
+        l2, l1 = self._standard.l2 * unit * unit, self._standard.l1 * unit
+        return Objective(design, l2, l1, counts=self._rows.counts)
 
     @cached_property
     def _repeats(self) -> int:
@@ -134,7 +136,7 @@ class CarefulNewton:
         objective = self._objective
         with np.errstate(over="ignore", invalid="ignore"):
             penalty = (objective.l2 * np.abs(weights) / 2 + objective.l1) @ np.abs(weights)
-            worst = np.logaddexp(0, -self._lowest_margins(weights)).mean() + penalty
+            worst = objective.mean(np.logaddexp(0, -self._lowest_margins(weights))) + penalty
         return float(objective.costs(weights[None])[0]), float(worst)
 
     def _search(self, weights: Floats, move: Floats, gain: float, highest: float) -> float:
@@ -150,8 +152,7 @@ class CarefulNewton:
         """Newton's move, its predicted gain, and the relative singular values behind it."""
         objective, gradient = self._objective, np.empty(len(weights))
         objective.evaluate(weights, gradient)
-        half = np.exp(-np.abs(margins) / 2)
-        deviations = half / (1 + half * half) / math.sqrt(objective.rows)
+        deviations = deviations_of(margins, objective.counts) / math.sqrt(objective.cases)
         root = np.diag(np.sqrt(objective.l2))  # of the Hessian, which would square the condition
         for first in range(0, objective.rows, _ROWS_AT_ONCE):
             progress.report()

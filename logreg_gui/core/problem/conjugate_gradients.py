@@ -17,7 +17,11 @@ class ImplicitCurvature:
     def __init__(self, objective: GeneralObjective, theta: Floats) -> None:
         self._objective, self._p = objective, objective.probabilities(theta)
         # The same for every class, so that no move strays into what the classes share.
-        bends = objective.design**2 @ (self._p * (1 - self._p)).mean(axis=1) / objective.rows
+        bends = (
+            objective.design**2
+            @ objective.weighted((self._p * (1 - self._p)).mean(axis=1))
+            / objective.cases
+        )
         bends = np.tile(bends, objective.outputs)
         # A weight that the rows hardly hold would otherwise be sent far off.
         self._diagonal = bends + objective.l2 + _DAMPING + bends.mean() / 100
@@ -28,7 +32,7 @@ class ImplicitCurvature:
         objective, p = self._objective, self._p
         change = p * objective.scores(vector)
         change -= p * change.sum(axis=1, keepdims=True)
-        product = (objective.design @ change).T.ravel() / objective.rows
+        product = (objective.design @ objective.weighted(change.T).T).T.ravel() / objective.cases
         return np.asarray(product + (objective.l2 + self._damping) * vector)
 
     def solve(self, gradient: Floats, free: Mask | bool = True) -> Floats:

@@ -29,6 +29,10 @@ def standard_design(basis: Basis, rows: Rows) -> tuple[Floats, Floats, Floats]:
     mean, deviation = np.empty(len(origin)), np.empty(len(origin))
     if (term := kernels.moments(sums, len(rows), mean, deviation)) >= 0:
         raise InputError(_not_finite(basis, rows, term))
+    if rows.counts is not None:
+        terms = (design[1:] * design[0]).T
+        mean = rows.mean(terms)
+        deviation = np.sqrt(rows.mean((terms - mean) ** 2))
     over_rows(
         lambda first, last: kernels.standardise(design, mean, deviation, first, last),
         len(rows),
@@ -37,12 +41,13 @@ def standard_design(basis: Basis, rows: Rows) -> tuple[Floats, Floats, Floats]:
     return design, origin + mean / factor, deviation / factor
 
 
-def sparse_scaling(basis: Basis, x: Inputs) -> tuple[Floats, Floats]:
+def sparse_scaling(basis: Basis, train: Rows) -> tuple[Floats, Floats]:
     """Each term's centre and deviation. Words are not scaled, and only full columns are centred."""
-    rows, width = x.shape
-    filled, mean = np.bincount(x.indices, minlength=width), x.sum(axis=0) / rows
-    with np.errstate(over="ignore"):
-        squares = np.bincount(x.indices, (x.data - mean[x.indices]) ** 2, width)
+    x, rows, width = train.x, train.cases, train.x.shape[1]
+    each = np.ones(x.nnz) if train.counts is None else np.repeat(train.counts, np.diff(x.indptr))
+    with np.errstate(over="ignore", invalid="ignore"):
+        filled, mean = (np.bincount(x.indices, w, width) for w in (each, each * x.data / rows))
+        squares = np.bincount(x.indices, each * (x.data - mean[x.indices]) ** 2, width)
         deviation = np.sqrt((squares + (rows - filled) * mean**2) / rows)
     expect(np.isfinite(deviation).all(), "The values are too large to compute with.")
     deviation[deviation <= 1e-14 * np.abs(mean)] = 0

@@ -39,6 +39,9 @@ class GeneralObjective(Objective):
         cells = self.design.nnz * 3 if self.is_sparse else self.design.size
         self.work = self.outputs * (cells + self.rows * EXP_AND_LOG) + self.terms
         self.small = self.work < SMALL_WORK and not self.is_sparse
+        self._count_cases()
+        # A sample would miss most of the rare terms of sparse rows.
+        self.may_sample &= not (self.prefers_products or self.is_sparse)
 
     @property
     def is_sparse(self) -> bool:
@@ -62,7 +65,7 @@ class GeneralObjective(Objective):
     def of_rows(self, rows: Ints | slice) -> Self:
         design = self.design[:, rows]
         design = design if self.is_sparse else np.ascontiguousarray(design)
-        return replace(self, design=design, y=self.y[rows].copy())
+        return replace(self, design=design, y=self.y[rows].copy(), counts=None)
 
     def sampled(self, every: int) -> Self:
         return replace(self.of_rows(slice(None, None, every)), every=every)
@@ -132,7 +135,7 @@ class GeneralObjective(Objective):
         blocks = np.empty((count, self.width, count, self.width))
         for k, m in zip(*np.triu_indices(count), strict=True):
             progress.report()
-            weights = p[:, k] * ((k == m) - p[:, m]) / self.rows
+            weights = self.weighted(p[:, k] * ((k == m) - p[:, m])) / self.cases
             blocks[k, :, m] = blocks[m, :, k] = dense((x * weights) @ x.T)
         free = np.flatnonzero(self.shifts & (self.l1[: self.width] == 0))
         blocks[:, free, :, free] += 1 / count**2
@@ -146,7 +149,7 @@ class GeneralObjective(Objective):
         vector, size = np.random.default_rng(0).random(self.width), 0.0
         with np.errstate(all="ignore"):
             for _ in range(_POWER_STEPS):
-                vector = self.design @ (self.design.T @ vector) / self.rows
+                vector = self.design @ self.weighted(self.design.T @ vector) / self.cases
                 vector /= (size := float(np.linalg.norm(vector)))
         return size / (4 if self.outputs == 1 else 2) + float(self.l2.max())
 
@@ -174,5 +177,5 @@ class GeneralObjective(Objective):
 
     def _loss(self, theta: Floats, first: int, last: int, gradient: Floats) -> float:
         if self.is_sparse:
-            return kernels.accumulate_sparse(self.by_row, theta, first, last, gradient)
+            return kernels.accumulate_sparse(self.by_row, self.counts, theta, first, last, gradient)
         return super()._loss(theta, first, last, gradient)

@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 
 from logreg_gui.core import progress
-from logreg_gui.core.arrays import Floats, Mask, is_sparse
+from logreg_gui.core.arrays import Floats, Mask
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.careful_newton import CarefulNewton
 from logreg_gui.core.problem.conjugate_gradients import ImplicitCurvature
@@ -48,7 +48,7 @@ class NewtonMethod:
         self.objective, self._careful, self.fragile = objective, careful, fragile
         self.memory_size = _VECTORS + 3 * objective.terms
         self._has_l1 = bool(np.count_nonzero(objective.l1))
-        self.penalised = self._has_l1 or bool(np.count_nonzero(objective.l2))
+        self.penalised = objective.is_penalised
         self.sampling = HessianSampling(objective)
         self._factored: tuple[bytes, int, AnyCurvature] | None = None
         self.separable: Mask | None = None
@@ -129,7 +129,7 @@ class NewtonMethod:
         if careful and (ending or stalled or noise > _NOISY):
             separable = ending is Status.SEPARABLE
             # Every row on its own side is a proof that needs no Hessian.
-            proved = separable and cost * self.objective.rows < math.log(2) and noise < _NOISY
+            proved = separable and cost * self.objective.cases < math.log(2) and noise < _NOISY
             if not proved and careful.is_needed(theta, curvature.singular or stuck, separable):
                 theta[:] = careful.start(theta)
                 cost, every, ending = careful.cost(theta), _CAREFUL, None
@@ -138,7 +138,7 @@ class NewtonMethod:
         if ending and isinstance(self.objective, GeneralObjective):
             # There are no careful steps for these, so an ending that may be false is not claimed.
             separable = ending is Status.SEPARABLE
-            proved = separable and cost * self.objective.rows < math.log(2)
+            proved = separable and cost * self.objective.cases < math.log(2)
             if noise > _NOISY or (
                 self.fragile and not proved and (separable or curvature.singular)
             ):
@@ -161,7 +161,7 @@ class NewtonMethod:
         key = theta.tobytes()
         if self._factored is None or self._factored[:2] != (key, every):
             objective = self.objective if every == 1 else self.objective.sampled(every)
-            refinable = objective.every == 1 and not self._has_l1 and objective.y is None
+            refinable = objective.every == 1 and not self._has_l1 and type(objective) is Objective
             along = partial(objective.hessian_along, theta) if refinable else None
             if isinstance(objective, GeneralObjective) and objective.prefers_products:
                 self._factored = key, every, ImplicitCurvature(objective, theta)
@@ -205,7 +205,7 @@ class NewtonMethod:
     ) -> bool:
         if self.penalised:
             return False
-        rows = self.objective.rows
+        rows = self.objective.cases
         # Near a true minimum the gain collapses. Along a separating direction it only shrinks
         # by a constant factor, and that is the cause to look.
         crawling = last_gain / 10 < gain < 1e-6 / rows
@@ -223,10 +223,7 @@ class HessianSampling:
 
     def __init__(self, objective: Objective) -> None:
         rows, terms = objective.rows, objective.terms
-        # A sample would miss most of the rare terms of sparse rows.
-        whole = objective.every == 1 and not (
-            objective.prefers_products or is_sparse(objective.design)
-        )
+        whole = objective.may_sample
         self.sample_every = rows // max(1500, 40 * terms, min(rows // 16, 30_000))
         self.jumps = whole and self.sample_every >= 4
         """With many rows, the first step goes to the optimum of a sample."""

@@ -9,6 +9,9 @@ import numpy as np
 
 from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats, Inputs, Ints
+from logreg_gui.core.limits import MAX_CELLS, MAX_ROWS
+from logreg_gui.core.messages import InputError
+from logreg_gui.core.model.model import deviations_of
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.kernels import BLOCK
 from logreg_gui.core.problem.parallel import SMALL_WORK, over_rows
@@ -25,11 +28,13 @@ class Objective:
     """Terms × rows, the intercept's term first, each row multiplied by its class as ±1."""
     l2: Floats
     l1: Floats
-    """Each parameter's penalty, already divided by the number of rows."""
+    """Each parameter's penalty, already divided by the number of cases."""
     every: int = 1
     """Above 1, this is an estimate from every so many blocks of rows."""
     y: Floats | None = field(default=None, kw_only=True)
     """Each row's class, where the design does not hold it."""
+    counts: Floats | None = field(default=None, kw_only=True)
+    """The cases that each row stands for, if that is not always 1."""
 
     outputs, chance_cost, has_hessian = 1, math.log(2), True
     """The rows of θ, the cost at θ = 0, and whether `hessian` is affordable."""
@@ -43,9 +48,25 @@ class Objective:
         self.rows: int = self.design.shape[1]
         whole, rest = divmod(self.rows, BLOCK * self.every)
         self.rows_used: int = whole * BLOCK + min(rest, BLOCK)
+        self._count_cases()
         self.work: int = self.rows_used * (self.terms + EXP_AND_LOG)
         """The multiplications in one pass."""
         self.small: bool = self.work < SMALL_WORK
+
+    def _count_cases(self) -> None:
+        self.cases = float(self.rows_used if self.counts is None else self.counts.sum())
+        """What the summed loss is divided by."""
+        self.may_sample = self.counts is None and self.every == 1
+        """Whether some of its rows can stand in for all."""
+        self.is_penalised = bool(np.count_nonzero(self.l2) or np.count_nonzero(self.l1))
+
+    def weighted(self, values: Floats) -> Floats:
+        """Values with a last axis by row, each multiplied by its row's count."""
+        return values if self.counts is None else values * self.counts
+
+    def mean(self, values: Floats) -> float:
+        """Over the cases, of one value for each row."""
+        return float(self.weighted(values).sum() / self.cases)
 
     @cached_property
     def by_row(self) -> Any:
@@ -58,9 +79,22 @@ class Objective:
         )
         return out
 
+    @property
+    def by_case(self) -> tuple[Self, Ints | None]:
+        """The same cost with a row for each case, and each one's row here if they differ."""
+        return (self, None) if self.counts is None else self._repeated
+
+    @cached_property
+    def _repeated(self) -> tuple[Self, Ints]:
+        if self.cases > min(MAX_ROWS, MAX_CELLS * self.rows / self.design.size):
+            text = "This solver visits each case in turn, and {cases:,} are too many. Use another."
+            raise InputError(text, cases=int(self.cases))
+        owners = np.repeat(np.arange(self.rows), self.weighted(np.ones(self.rows)).astype(np.int64))
+        return self.of_rows(owners), owners
+
     def of_rows(self, rows: Ints | slice) -> Self:
-        """The cost on some of the rows, with the same penalties."""
-        return replace(self, design=np.ascontiguousarray(self.design[:, rows]))
+        """The cost on some of the rows, as one case each, with the same penalties."""
+        return replace(self, design=np.ascontiguousarray(self.design[:, rows]), counts=None)
 
     def sampled(self, every: int) -> Self:
         return replace(self, every=every)
@@ -81,7 +115,7 @@ class Objective:
             piece = partial(self._loss_and_gradient, theta)
             total = over_rows(piece, self.rows, self.work / self.rows_used, self.every)
             loss, gradient[:] = total[0], total[1:]
-        return kernels.penalise(loss, gradient, self.rows_used, theta, self.l2, self.l1)
+        return kernels.penalise(loss, gradient, self.cases, theta, self.l2, self.l1)
 
     def costs(self, thetas: Floats) -> Floats:
         """The cost at each row of `thetas`."""
@@ -92,16 +126,18 @@ class Objective:
         for first in range(0, len(thetas), at_once):
             if first:
                 progress.report()
-            losses = partial(kernels.losses, self.design, self.y, thetas[first : first + at_once])
+            losses = partial(
+                kernels.losses, self.design, self.y, self.counts, thetas[first : first + at_once]
+            )
             out[first : first + at_once] = over_rows(losses, self.rows, self.work / self.rows_used)
-        kernels.penalise_each(out, self.rows, thetas, self.l2, self.l1)
+        kernels.penalise_each(out, self.cases, thetas, self.l2, self.l1)
         return out
 
     def hessian(self, theta: Floats) -> Floats:
-        curvature = partial(kernels.curvature, self.design, theta, self.every)
+        curvature = partial(kernels.curvature, self.design, self.counts, theta, self.every)
         work_per_row = self.terms * (self.terms / 4 + 1) + EXP_AND_LOG
         total: Floats = over_rows(curvature, self.rows, work_per_row, self.every)
-        kernels.penalise_curvature(total, self.rows_used, self.l2)
+        kernels.penalise_curvature(total, self.cases, self.l2)
         return total
 
     def curvature_bound(self) -> float:
@@ -111,15 +147,17 @@ class Objective:
 
     def hessian_along(self, theta: Floats, directions: Floats) -> Floats:
         """W·H·Wᵀ for the rows W of `directions`, without the rounding of H itself."""
-        roots = np.exp(-np.abs(self.margins(theta)) / 2)
-        weights, total = roots / (1 + roots**2), np.zeros((len(directions), len(directions)))
+        weights, total = (
+            deviations_of(self.margins(theta), self.counts),
+            np.zeros((len(directions), len(directions))),
+        )
         for first in range(0, self.rows, 16 * BLOCK):
             progress.report()
             rows = slice(first, first + 16 * BLOCK)
             weighted = (directions @ self.design[:, rows]) * weights[rows]
             total += weighted @ weighted.T
         penalty = directions * np.sqrt(self.l2)
-        return np.asarray(total / self.rows + penalty @ penalty.T)
+        return np.asarray(total / self.cases + penalty @ penalty.T)
 
     def margins(self, theta: Floats) -> Floats:
         """Each row's lead over the other class; with several, rows × other classes."""
@@ -137,4 +175,6 @@ class Objective:
         return part
 
     def _loss(self, theta: Floats, first: int, last: int, gradient: Floats) -> float:
-        return kernels.accumulate(self.design, self.y, theta, first, last, self.every, gradient)
+        return kernels.accumulate(
+            self.design, self.y, self.counts, theta, first, last, self.every, gradient
+        )

@@ -8,6 +8,7 @@ import numpy as np
 
 from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats, Mask
+from logreg_gui.core.data.dataset import Coding, Feature
 from logreg_gui.core.model.terms import Basis, Term
 
 SAME = 1e-11
@@ -22,6 +23,8 @@ def repeated_terms(basis: Basis, x: Floats, rows: Mask) -> Floats:
     It has one line for each term that repeats earlier terms in `rows`. Each value is scaled by a
     positive number that belongs to its row.
     """
+    if basis.coding.terms:  # they are no polynomials, so each is taken as an input
+        x, basis = basis.expand(x), Basis(Coding(tuple(map(Feature, basis.names))))
     inputs = (np.concatenate([x[rows], x[~rows]]) - np.median(x[rows], axis=0)).T.copy()
     inputs /= usual_sizes(inputs)[:, None]
     # A far row can drown the others, or be lost when it is weighted down. Both only hide

@@ -5,6 +5,7 @@ terms. The *solver's* θ is the standard one when scaling is on, and the model's
 With several classes, θ has one row of parameters for each class, laid end to end.
 """
 
+import copy
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -28,6 +29,7 @@ from logreg_gui.core.problem.design import (
     sparse_scaling,
     standard_design,
 )
+from logreg_gui.core.problem.firth import FirthObjective, span_of
 from logreg_gui.core.problem.general_objective import GeneralObjective
 from logreg_gui.core.problem.newton_method import NewtonMethod
 from logreg_gui.core.problem.objective import Objective
@@ -63,19 +65,31 @@ class Problem:
         self.is_sparse = is_sparse(data.train.x)
         self.outputs = data.coding.outputs
         if self.is_sparse:
-            self.centre, deviation = sparse_scaling(self.basis, data.train.x)
+            self.centre, deviation = sparse_scaling(self.basis, data.train)
             factor = (deviation > 0) / (deviation + (deviation == 0))
             design = sparse_design(data.train.x, self.centre, factor)
         else:
             design, self.centre, deviation = standard_design(self.basis, data.train)
-            if settings.degree == 1:
+            if self.basis.is_linear:
                 refuse_extreme_values(data, deviation)
         self.width = 1 + len(deviation)
         self.terms = self.outputs * self.width
         """The number of parameters, with the intercepts."""
         self.constant = deviation == 0
         self.spread = deviation + self.constant
-        self.standard = self._penalised(design, None if settings.scale else self.spread)
+        self._span = span_of(design, data.train.counts) if settings.firth else None
+        self._penalise(design)
+
+    def with_penalty(self, l2: float, l1: float) -> "Problem":
+        """The same problem under another penalty. It shares this one's design, so it is quick."""
+        other = copy.copy(self)
+        vars(other).pop("objective", None)
+        other.settings = replace(self.settings, l2=l2, l1=l1)
+        other._penalise(self.standard.design)
+        return other
+
+    def _penalise(self, design: Inputs) -> None:
+        self.standard = self._penalised(design, None if self.settings.scale else self.spread)
         self.known_optimum: Optimum | None = None
         """None until `optimum` has been asked for."""
         self._lock = Lock()
@@ -117,10 +131,15 @@ class Problem:
 
     def newton(self) -> NewtonMethod:
         rows = self.data.train
-        if isinstance(self.standard, GeneralObjective):
+        if type(self.standard) is not Objective:
             return NewtonMethod(self.standard, fragile=self._is_fragile)
         careful = CarefulNewton(self.standard, self.basis, rows, self.centre, self.spread)
         return NewtonMethod(self.standard, careful)
+
+    def lowest_from(self, theta: Floats) -> Floats:
+        """The standard θ at which Newton's method ends, from this standard θ."""
+        method = self.newton()
+        return self._standard_theta(method, method.solve(theta))
 
     @property
     def nbytes(self) -> int:
@@ -134,7 +153,13 @@ class Problem:
     def term_sizes(self) -> Floats:
         """The root mean square of each term as the solver sees it, the intercept's first."""
         if self.is_sparse:
-            return np.asarray(np.sqrt((self.objective.design**2).mean(axis=1)))
+            return np.asarray(
+                np.sqrt(
+                    self.objective.design**2
+                    @ self.objective.weighted(np.ones(len(self.data.train)))
+                    / self.objective.cases
+                )
+            )
         if self.settings.scale:
             return np.ones(self.width)
         return np.concatenate([[1.0], np.hypot(self.centre, self.spread * ~self.constant)])
@@ -169,6 +194,14 @@ class Problem:
             table = table - table.mean(axis=0)
         return self.from_weights(table.ravel())
 
+    def weights_matrix(self) -> Floats:
+        """The matrix that turns a standard θ into the table of a model that has no penalty."""
+        own, classes = np.diag(1 / np.append(1, self.spread)), np.eye(self.outputs)
+        own[0, 1:] = -self.centre / self.spread * ~self.constant
+        return np.asarray(
+            np.kron(classes - classes[0] if self.outputs > 1 else classes, own), dtype=float
+        )
+
     def from_weights(self, raw: Floats) -> Floats:
         """The solver's θ for the cells of a model's table."""
         return self._standardised(raw) if self.settings.scale else raw
@@ -177,23 +210,22 @@ class Problem:
     def _is_fragile(self) -> bool:
         """Whether a far value squeezes an input's other rows together, which powers make worse."""
         x = self.data.train.x
-        if self.settings.penalised:
+        if self.standard.is_penalised:
             return False
         if self.is_sparse:  # the usual size of a filled cell is taken as the geometric mean
             sizes = np.log(np.abs(x.data) / self.spread[x.indices] + 1e-300) - math.log(1e-6)
             return bool((np.bincount(x.indices, sizes * (x.data != 0)) < 0).any())
-        sample = self.standard.design[1 : 1 + x.shape[1], :: self.standard.rows // 200 + 1]
+        inputs = self.width if self.data.coding.terms else x.shape[1]
+        sample = self.standard.design[1 : 1 + inputs, :: self.standard.rows // 200 + 1]
         middle = np.diff(np.quantile(sample, [0.25, 0.75], axis=1), axis=0)[0]
         return bool(((middle > 0) & (middle**self.settings.degree < 1e-6)).any())
 
     def _find_optimum(self) -> Optimum:
         method = self.newton()
         memory = method.solve(np.zeros(self.terms))
-        theta, ending = method.vectors(memory)[0], method.ending(memory)
+        theta, ending = self._standard_theta(method, memory), method.ending(memory)
         separable = method.separable if ending is Status.SEPARABLE else None
-        if method.is_careful(memory):
-            theta = self._standardised(theta)
-        elif ending is None and not (method.penalised or method.fragile):
+        if not (ending or method.is_careful(memory) or method.penalised or method.fragile):
             separable = rows if (rows := separable_rows_unaided(self.standard)).any() else None
         return Optimum(
             theta=theta,
@@ -202,6 +234,10 @@ class Problem:
             separable=separable,
             flat=method.curvature(memory).flat_directions(),
         )
+
+    def _standard_theta(self, method: NewtonMethod, memory: Floats) -> Floats:
+        theta = method.vectors(memory)[0]
+        return self._standardised(theta) if method.is_careful(memory) else theta
 
     def _standardised(self, raw: Floats) -> Floats:
         table = raw.reshape(self.outputs, -1)
@@ -228,7 +264,7 @@ class Problem:
 
     def _penalised(self, design: Inputs, unit: Floats | None) -> Objective:
         """The penalty applies to θ / unit."""
-        terms, rows = design.shape
+        terms, rows = design.shape[0], self.data.train.cases
         l2, l1 = np.zeros(terms), np.zeros(terms)
         if self.settings.penalised:
             l2[1:], l1[1:] = self.settings.l2 / rows, self.settings.l1 / rows
@@ -236,13 +272,15 @@ class Problem:
                 with np.errstate(over="ignore"):
                     l2[1:] = np.minimum(l2[1:] / unit / unit, 1e300)
                     l1[1:] = np.minimum(l1[1:] / unit, 1e300)
+        if self._span is not None:
+            return FirthObjective(design, l2, l1, counts=self.data.train.counts, span=self._span)
         return self._objective_of(design, self.data.train, l2, l1)
 
     def _objective_of(self, design: Inputs, rows: Rows, l2: Floats, l1: Floats) -> Objective:
         if self.outputs == 1 and not self.is_sparse:
-            return Objective(design, l2, l1)
+            return Objective(design, l2, l1, counts=rows.counts)
         l2, l1 = np.tile(l2, self.outputs), np.tile(l1, self.outputs)
-        return GeneralObjective(design, l2, l1, y=np.array(rows.y))
+        return GeneralObjective(design, l2, l1, y=np.array(rows.y), counts=rows.counts)
 
 
 def check_trainable(data: Dataset, settings: ModelSettings) -> None:
@@ -258,6 +296,10 @@ def check_trainable(data: Dataset, settings: ModelSettings) -> None:
         if not absent:
             text = "Every point is of class {present}. Choose a value of the label for the other."
         raise InputError(text, present=present, absent=absent)
+    text = "A formula names its own terms, so set the degree to 1. For a power, write I(x^2)."
+    expect(settings.degree == 1 or not data.coding.terms, text)
+    if settings.firth and (data.coding.classes or is_sparse(data.train.x)):
+        raise InputError("Firth's fit is for two classes, and not for words or sparse data.")
     if not is_sparse(x := data.train.x):
         check_size(rows, count_terms(data.coding, settings.degree))
     elif settings.degree > 1:

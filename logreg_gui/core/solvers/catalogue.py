@@ -17,6 +17,9 @@ def check_supported(model_settings: ModelSettings, settings: SolverSettings) -> 
         able = [f"{one.title} ({one.name})" for one in SOLVERS.values() if one.supports_l1]
         text = "{title} cannot use an L1 penalty. Use {able}."
         raise InputError(text, title=solver.title, able=listed(able, len(able), "or"))
+    if model_settings.firth and solver.stochastic:
+        text = "{title} cannot do Firth's fit, which needs all the rows in each step."
+        raise InputError(text, title=solver.title)
 
 
 def build_solver(problem: Problem, settings: SolverSettings) -> Solver:

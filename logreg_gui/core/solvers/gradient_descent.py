@@ -28,7 +28,7 @@ class GradientDescent(Solver):
 
     def __init__(self, problem: Problem, settings: SolverSettings) -> None:
         self._objective = objective = problem.objective
-        self._rows_summed = objective.rows if settings.summed else 1
+        self._rows_summed = objective.cases if settings.summed else 1
         super().__init__(problem, settings)
         self._momentum = float(settings.momentum) if MOMENTUM in self.options else 0.0
         self._largest_gradient = float(problem.term_sizes().max())
@@ -81,7 +81,15 @@ class GradientDescent(Solver):
         for end in (min(stop, self.speed_up[0]), stop) if self.speed_up else (stop,):
             rule = objective.l2, objective.l1, self._mean_rate(state[STEP]), self._momentum
             count += kernels.descend(
-                objective.design, objective.y, *rule, state, end, stride, records[count:]
+                objective.design,
+                objective.y,
+                objective.counts,
+                objective.cases,
+                *rule,
+                state,
+                end,
+                stride,
+                records[count:],
             )
         return count
 

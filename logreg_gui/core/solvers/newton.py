@@ -60,7 +60,9 @@ class Newton(Solver):
         for position, state in enumerate(states):
             if test and self._method.is_careful(state[self._memory]):
                 with np.errstate(over="ignore", invalid="ignore"):
-                    costs[position] = log_losses(self.model(state).scores(test.x), test.y).mean()
+                    costs[position] = test.mean(
+                        log_losses(self.model(state).scores(test.x), test.y)
+                    )
         return costs
 
     def explain(self, before: Floats, after: Floats) -> StepExplanation:
@@ -79,7 +81,7 @@ class Newton(Solver):
             note = "H × move = gradient, solved roughly and without forming the Hessian H."
         elif sampling.jumps or sampling.wide:
             note = "H × move = gradient, with the Hessian H from a sample or an earlier step."
-        elif objective.y is not None:
+        elif objective.y is not None or objective.counts is not None or self.problem.settings.firth:
             note = "H × move = gradient, where H is the Hessian."
         elif not _solves(hessian := objective.hessian(theta), columns["gradient"], move):
             note = "H × move = gradient, solved with extra care because H is nearly singular."

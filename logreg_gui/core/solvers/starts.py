@@ -46,8 +46,9 @@ def _far(problem: Problem, rng: np.random.Generator) -> Floats:
         across = _unit(theta[weights] - uphill * (uphill @ theta[weights]))
         theta[weights] = across + _AGAINST * uphill
         margins = objective.margins(theta)
-        theta *= _FAR_SCORE / (np.sqrt(np.mean(margins**2)) or 1)
-        if np.mean(margins.reshape(objective.rows, -1).min(axis=1) > 0) <= 0.5:
+        margins = margins.reshape(objective.rows, -1)
+        theta *= _FAR_SCORE / (np.sqrt(objective.mean(np.mean(margins**2, axis=1))) or 1)
+        if objective.mean(1.0 * (margins.min(axis=1) > 0)) <= 0.5:
             break
     return theta
 

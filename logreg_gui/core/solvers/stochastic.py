@@ -33,7 +33,7 @@ class MiniBatch(Solver):
     enough_steps = 30_000
 
     def __init__(self, problem: Problem, settings: SolverSettings) -> None:
-        self._objective = problem.objective
+        self._objective, self._owners = problem.objective.by_case
         rows = settings.only_rows or range(self._objective.rows)
         if not all(0 <= row < self._objective.rows for row in settings.only_rows):
             raise InputError("The rows to learn from are not in the data.")  # kernels do not check
@@ -79,6 +79,7 @@ class MiniBatch(Solver):
         rows = self._rows_at(epoch, position)
         self._objective.of_rows(rows).evaluate(theta, gradient := np.empty(len(theta)))
         rate = kernels.rate_at(self._parameters, step, epoch, position)
+        rows = rows if self._owners is None else self._owners[rows]
         formula, code = "new = old − rate × gradient", ("w = w - rate * gradient",)
         return StepExplanation(formula, {"gradient": gradient}, rate, rows, code=code)
 

@@ -1,6 +1,7 @@
 """The runs that are kept for comparison, within a fixed amount of memory."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -74,7 +75,7 @@ def difference(one: Segment, other: Segment) -> str | None:
     if not _same_rows(one.problem.data.train, other.problem.data.train):
         return "other data"
     a, b = one.problem.settings, other.problem.settings
-    if (a.l1, a.l2) != (b.l1, b.l2) or (a.penalised and a.scale != b.scale):
+    if (a.l1, a.l2, a.firth) != (b.l1, b.l2, b.firth) or (a.penalised and a.scale != b.scale):
         return "other penalty"
     return None
 
@@ -82,4 +83,5 @@ def difference(one: Segment, other: Segment) -> str | None:
 def _same_rows(a: Rows, b: Rows) -> bool:
     # Undo rebuilds equal rows. Comparing large ones would stall the window, so they must be one.
     small = a.x.size < 200_000 and not (is_sparse(a.x) or is_sparse(b.x))
-    return a is b or (small and np.array_equal(a.x, b.x) and np.array_equal(a.y, b.y))
+    pairs: Any = (a.x, b.x), (a.y, b.y), (a.counts, b.counts)
+    return a is b or (small and all(np.array_equal(*pair) for pair in pairs))

@@ -45,7 +45,7 @@ def named(runs: Sequence[Run]) -> tuple[Run, ...]:
     return tuple(result)
 
 
-_MAIN = ("solver", "degree", "l2", "l1")
+_MAIN = ("solver", "degree", "l2", "l1", "firth")
 """These are named whenever they differ. Any other trait is named only to tell like runs apart."""
 
 
@@ -68,6 +68,7 @@ def _traits(run: Run) -> dict[str, _Trait]:
         "degree": _Trait(f"degree {model.degree}", model.degree == 1),
         "l2": _Trait(f"λ = {model.l2:g}", not model.l2),
         "l1": _Trait(f"L1 λ = {model.l1:g}", not model.l1),
+        "firth": _Trait("Firth" if model.firth else "no Firth", not model.firth),
     }
     if not preset:  # whose title stands for all of these
         for option in solver.options:

@@ -10,7 +10,10 @@ from logreg_gui.core.model.settings import SOLVER_OPTIONS, ModelSettings, Solver
 from logreg_gui.core.solvers.catalogue import SOLVERS, check_supported
 
 _MODEL_OPTIONS = frozenset(field.name for field in fields(ModelSettings))
-OPTIONS = (_MODEL_OPTIONS | vars(SolverSettings()).keys() | {"preset"}) - {"only_rows", "speed_up"}
+OPTIONS = (_MODEL_OPTIONS | vars(SolverSettings()).keys() | {"preset", "cv", "profile"}) - {
+    "only_rows",
+    "speed_up",
+}
 
 
 @dataclass(frozen=True)

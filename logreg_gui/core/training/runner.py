@@ -153,7 +153,7 @@ def ending_at(problem: Problem, theta: Floats) -> Status | None:
         if not margins[optimum.separable].min() >= logit(CONFIDENT):
             return None
         rest = np.where(optimum.separable, np.inf, margins).reshape(len(margins), -1)
-        loss_of_the_rest = np.logaddexp.reduce(-rest, axis=1, initial=0).mean()
+        loss_of_the_rest = objective.mean(np.logaddexp.reduce(-rest, axis=1, initial=0))
         return Status.SEPARABLE if loss_of_the_rest <= optimum.cost + 1e-4 else None
     if not optimum.exists:
         return None

@@ -32,7 +32,7 @@ class SavedAnswer(TypedDict, total=False):
     """Every change that an answer to one of a document's questions may make."""
 
     label: str
-    repeat: str
+    counts: str
     leave_out: list[str]
     fill_missing: bool
 

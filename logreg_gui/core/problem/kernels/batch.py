@@ -6,6 +6,7 @@ A pass covers every `every`-th block of rows from `first` to `last`.
 
 With several classes, `y` has each row's class, the design is not signed, and θ has a row of
 parameters for each class. numba compiles only the branch that the type of `y` selects.
+Likewise `counts` has the cases that each row stands for, or is None.
 """
 
 import math
@@ -93,14 +94,24 @@ def _add_products(design: Floats, first: int, values: Floats, out: Floats) -> No
 
 @kernel
 def _accumulate_classes(
-    design: Floats, y: Floats, theta: Floats, first: int, last: int, gradient: Floats
+    design: Floats,
+    y: Floats,
+    counts: Floats | None,
+    theta: Floats,
+    first: int,
+    last: int,
+    gradient: Floats,
 ) -> float:
     width = len(design)
     classes, loss = len(theta) // width, 0.0
     scores, top, total = np.empty((classes, BLOCK)), np.empty(BLOCK), np.empty(BLOCK)
+    cases = np.empty(BLOCK)
     for start in range(first, last, BLOCK):
         own = y[start : min(start + BLOCK, last)]
-        top[:], total[:] = -np.inf, 0.0
+        top[:], total[:], cases[:] = -np.inf, 0.0, 1.0
+        if counts is not None:
+            for i in range(len(own)):
+                cases[i] = counts[start + i]
         for k in range(classes):
             z = scores[k, : len(own)]
             margins(design, theta[k * width : (k + 1) * width], start, z)
@@ -110,15 +121,15 @@ def _accumulate_classes(
             z = scores[k, : len(own)]
             for i in range(len(z)):
                 behind = top[i] - z[i]
-                loss += behind if own[i] == k else 0.0
+                loss += cases[i] * behind if own[i] == k else 0.0
                 z[i] = _exp_of_minus(behind)
                 total[i] += z[i]
         for i in range(len(own)):
-            loss += math.log(total[i])
+            loss += cases[i] * math.log(total[i])
         for k in range(classes if len(gradient) else 0):
             z = scores[k, : len(own)]
             for i in range(len(z)):
-                z[i] = z[i] / total[i] - (1.0 if own[i] == k else 0.0)
+                z[i] = cases[i] * (z[i] / total[i] - (1.0 if own[i] == k else 0.0))
             _add_products(design, start, z, gradient[k * width : (k + 1) * width])
     return loss
 
@@ -127,6 +138,7 @@ def _accumulate_classes(
 def accumulate(
     design: Floats,
     y: Floats | None,
+    counts: Floats | None,
     theta: Floats,
     first: int,
     last: int,
@@ -136,7 +148,7 @@ def accumulate(
     """The summed loss. `gradient` becomes its gradient, unless it is empty."""
     gradient[:] = 0.0
     if y is not None:
-        return _accumulate_classes(design, y, theta, first, last, gradient)
+        return _accumulate_classes(design, y, counts, theta, first, last, gradient)
     loss = 0.0
     scratch = np.empty(BLOCK)
     for start in range(first, last, BLOCK * every):
@@ -145,8 +157,9 @@ def accumulate(
         for i in range(len(values)):
             margin = values[i]
             e = _exp_of_minus(abs(margin))
-            loss += _log1p(e) + (0.0 if margin > 0 else -margin)
-            values[i] = -(e if margin > 0 else 1.0) / (1.0 + e)
+            count = 1.0 if counts is None else counts[start + i]
+            loss += count * (_log1p(e) + (0.0 if margin > 0 else -margin))
+            values[i] = -count * (e if margin > 0 else 1.0) / (1.0 + e)
         _add_products(design, start, values, gradient)
     return loss
 
@@ -185,7 +198,9 @@ def _weigh(design: Floats, first: int, weights: Floats, out: Floats) -> None:
 
 
 @kernel
-def curvature(design: Floats, theta: Floats, every: int, first: int, last: int) -> Floats:
+def curvature(
+    design: Floats, counts: Floats | None, theta: Floats, every: int, first: int, last: int
+) -> Floats:
     """The Hessian of the summed loss."""
     terms = len(theta)
     padded = -(-terms // 4) * 4
@@ -198,6 +213,8 @@ def curvature(design: Floats, theta: Floats, every: int, first: int, last: int) 
         for i in range(len(deviation)):
             root = _exp_of_minus(0.5 * abs(deviation[i]))
             deviation[i] = root / (1.0 + root * root)  # √(p(1 − p))
+            if counts is not None:
+                deviation[i] *= math.sqrt(counts[start + i])
         _weigh(design, start, deviation, weighted)
         _add_gram(weighted, len(deviation), lower)
     hessian = np.empty((terms, terms))
@@ -208,39 +225,41 @@ def curvature(design: Floats, theta: Floats, every: int, first: int, last: int) 
 
 
 @kernel
-def losses(design: Floats, y: Floats | None, thetas: Floats, first: int, last: int) -> Floats:
+def losses(
+    design: Floats, y: Floats | None, counts: Floats | None, thetas: Floats, first: int, last: int
+) -> Floats:
     """The summed loss at each of many θ."""
     out = np.empty(len(thetas))
     no_gradient = np.empty(0)
     for k in range(len(thetas)):
-        out[k] = accumulate(design, y, thetas[k], first, last, _ALL, no_gradient)
+        out[k] = accumulate(design, y, counts, thetas[k], first, last, _ALL, no_gradient)
     return out
 
 
 @kernel
 def penalise(
-    loss: float, gradient: Floats, rows: int, theta: Floats, l2: Floats, l1: Floats
+    loss: float, gradient: Floats, cases: float, theta: Floats, l2: Floats, l1: Floats
 ) -> float:
     """Turn a summed loss into the cost, and its gradient into that of the cost's smooth part."""
-    cost = loss / rows
+    cost = loss / cases
     for j in range(len(theta)):
         cost += (0.5 * l2[j] * abs(theta[j]) + l1[j]) * abs(theta[j])
-        gradient[j] = gradient[j] / rows + l2[j] * theta[j]
+        gradient[j] = gradient[j] / cases + l2[j] * theta[j]
     return cost
 
 
 @kernel
-def penalise_each(losses: Floats, rows: int, thetas: Floats, l2: Floats, l1: Floats) -> None:
+def penalise_each(losses: Floats, cases: float, thetas: Floats, l2: Floats, l1: Floats) -> None:
     unused = np.zeros(len(l2))
     for k in range(len(losses)):
-        losses[k] = penalise(losses[k], unused, rows, thetas[k], l2, l1)
+        losses[k] = penalise(losses[k], unused, cases, thetas[k], l2, l1)
 
 
 @kernel
-def penalise_curvature(hessian: Floats, rows: int, l2: Floats) -> None:
+def penalise_curvature(hessian: Floats, cases: float, l2: Floats) -> None:
     for j in range(len(l2)):
         for k in range(len(l2)):
-            hessian[j, k] /= rows
+            hessian[j, k] /= cases
         hessian[j, j] += l2[j]
 
 
@@ -268,6 +287,8 @@ def update(state: Floats, rate: float, momentum: float, l1: Floats) -> bool:
 def descend(
     design: Floats,
     y: Floats | None,
+    counts: Floats | None,
+    cases: float,
     l2: Floats,
     l1: Floats,
     rate: float,
@@ -282,8 +303,8 @@ def descend(
     theta, gradient = state[THETA : THETA + terms], state[THETA + terms : THETA + 2 * terms]
     count = 0
     while state[STEP] < stop and update(state, rate, momentum, l1):
-        loss = accumulate(design, y, theta, _FIRST, rows, _ALL, gradient)
-        state[COST] = penalise(loss, gradient, rows, theta, l2, l1)
+        loss = accumulate(design, y, counts, theta, _FIRST, rows, _ALL, gradient)
+        state[COST] = penalise(loss, gradient, cases, theta, l2, l1)
         if int(state[STEP]) % stride == 0:
             for k in range(len(state)):
                 records[count, k] = state[k]

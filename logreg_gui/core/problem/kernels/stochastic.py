@@ -102,14 +102,20 @@ def _add_row(sparse: SparseRows, row: int, errors: Floats, factor: float, out: F
 
 @kernel
 def accumulate_sparse(
-    sparse: SparseRows, theta: Floats, first: int, last: int, gradient: Floats
+    sparse: SparseRows,
+    counts: Floats | None,
+    theta: Floats,
+    first: int,
+    last: int,
+    gradient: Floats,
 ) -> float:
     """The summed loss. `gradient` becomes its gradient."""
     gradient[:] = 0.0
     loss, errors = 0.0, np.empty(len(theta) // sparse.width)
     for row in range(first, last):
-        loss += _row_errors(sparse, row, theta, errors)
-        _add_row(sparse, row, errors, 1.0, gradient)
+        count = 1.0 if counts is None else counts[row]
+        loss += count * _row_errors(sparse, row, theta, errors)
+        _add_row(sparse, row, errors, count, gradient)
     return loss
 
 

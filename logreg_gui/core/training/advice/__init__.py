@@ -15,6 +15,7 @@ _IN_ORDER = (
     model_fit.redundant_feature,
     model_fit.separable,
     model_fit.underfitting,
+    model_fit.few_events,
 )
 
 

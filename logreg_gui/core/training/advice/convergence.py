@@ -98,7 +98,9 @@ def _beyond_precision(frame: Frame) -> Advice | None:
         (Message("Try degree {degree}", degree=degree), replace(model, degree=degree))
         for degree in range(model.degree - 1, 1, -1)
     ]
-    changes.append(("Add a penalty", replace(model, l2=max(1.0, model.l2), scale=True)))
+    changes.append(
+        ("Add a penalty", replace(model, l2=max(1.0, model.l2), scale=True, firth=False))
+    )
     for label, settings in changes:
         if Problem(frame.data, settings).optimum.exists:
             fix = Fix(label, settings, solver)

@@ -10,7 +10,7 @@ from logreg_gui.core.data.dataset import Dataset, Rows
 from logreg_gui.core.evaluation.causes import separating_columns
 from logreg_gui.core.messages import Action, Kind, Message, joined
 from logreg_gui.core.model.model import log_losses
-from logreg_gui.core.model.settings import ModelSettings
+from logreg_gui.core.model.settings import ModelSettings, SolverSettings
 from logreg_gui.core.model.terms import count_terms
 from logreg_gui.core.problem.objective import Objective
 from logreg_gui.core.problem.problem import Problem
@@ -20,12 +20,13 @@ from logreg_gui.core.training.run import Frame
 
 _SAMPLE_ROWS = 4000
 _CLEAR_GAIN = 0.2
+_EVENTS_FOR_A_TERM, _MOST_FOR_FIRTH = 10, 200
 
 
 def overfitting(frame: Frame) -> Advice | None:
     problem, train = frame.problem, frame.data.train
     # With many rows for each weight, a gap means that the test rows differ, not overfitting.
-    if frame.test_cost is None or problem.terms < 5 or len(train) > 20 * problem.terms:
+    if frame.test_cost is None or problem.terms < 5 or train.cases > 20 * problem.terms:
         return None
     loss = _mean_loss(frame.model.scores(train.x), train)
     if not frame.test_cost > 1.5 * loss + 0.15:
@@ -34,7 +35,7 @@ def overfitting(frame: Frame) -> Advice | None:
         "The model is overfitting: its loss is {loss:.3g} on the training rows but "
         "{test_loss:.3g} on the test rows."
     )
-    calmer = replace(problem.settings, l2=max(1.0, 10 * problem.settings.l2))
+    calmer = replace(problem.settings, firth=False, l2=max(1.0, 10 * problem.settings.l2))
     label = "Strengthen the penalty" if problem.settings.l2 else "Add a penalty"
     fix = Fix(label, calmer, frame.segment.settings)
     return advise(text, "overfitting", fix, loss=loss, test_loss=frame.test_cost)
@@ -42,10 +43,10 @@ def overfitting(frame: Frame) -> Advice | None:
 
 def redundant_feature(frame: Frame) -> Advice | None:
     problem, features = frame.problem, frame.data.coding.features
-    owners = [feature for feature in features for _ in feature.input_names]
+    owners = frame.data.coding.owners
     if len(features) < 2 or problem.is_sparse or len(frame.data.train) <= len(owners) + 2:
         return None
-    if problem.constant.sum() > 2 and problem.settings.penalised:
+    if frame.data.coding.terms or (problem.constant.sum() > 2 and problem.settings.penalised):
         return None  # such as the corners of pictures, which are harmless and hold their shape
     zeros = np.zeros(1 + len(owners))
     correlation = 4 * Objective(problem.standard.design[: len(zeros)], zeros, zeros).hessian(zeros)
@@ -68,8 +69,8 @@ def separating_column(frame: Frame) -> Advice | None:
     name = causes[0].values["name"]
     label = Message("Leave out “{name}”", name=name)
     fix = Fix(label, settings, frame.segment.settings, without_feature=name)
-    if len(frame.data.coding.features) == 1:
-        fix = _add_penalty(frame)
+    if len(frame.data.coding.features) == 1 or _is_study(frame):
+        fix = _finite_weights(frame)
     text = "{cause} A larger weight for it always looks a little better, so there is no best one."
     return advise(text, "separable", fix, Kind.NOTE, cause=causes[0])
 
@@ -98,24 +99,55 @@ def separable(frame: Frame) -> Advice | None:
     cause = next(iter(separating_columns(frame.data)), None)
     is_done = rows.all() and frame.status is Status.SEPARABLE
     summary = Message("Every point is on its own side.") if is_done else None
-    return Advice("separable", joined(said, cause), _add_penalty(frame), summary)
+    return Advice("separable", joined(said, cause), _finite_weights(frame), summary)
 
 
-def _add_penalty(frame: Frame) -> Fix:
+def few_events(frame: Frame) -> Advice | None:
+    train, terms = frame.data.train, frame.problem.terms - 1
+    if frame.status is not Status.CONVERGED or not _is_study(frame):
+        return None
+    events = round(min(train.mean(train.y), 1 - train.mean(train.y)) * train.cases)
+    if events >= _EVENTS_FOR_A_TERM * terms:
+        return None
+    text = (
+        "The rarer class has only {events:# case|# cases} for {terms:# term|# terms}, so the "
+        "weights tend to come out too large. Firth's fit corrects that."
+    )
+    return advise(text, "few-events", _finite_weights(frame), Kind.NOTE, events=events, terms=terms)
+
+
+def _is_study(frame: Frame) -> bool:
+    """Whether Firth's fit suits it: a table whose weights are to be read, and not drawn points."""
+    problem, coding = frame.problem, frame.data.coding
+    if problem.standard.is_penalised or coding.classes or problem.is_sparse:
+        return False
+    is_points = len(coding.input_names) == len(coding.numeric) <= 2 and not coding.terms
+    is_points = is_points and not any(feature.binary for feature in coding.features)
+    return problem.settings.degree == 1 and problem.terms <= _MOST_FOR_FIRTH and not is_points
+
+
+def _finite_weights(frame: Frame) -> Fix:
+    if _is_study(frame):
+        firth = replace(frame.problem.settings, firth=True)
+        return Fix("Use Firth's fit", firth, SolverSettings("newton"))
     model = replace(frame.problem.settings, l2=1.0)
     return Fix("Add a penalty", model, frame.segment.settings, from_here=True)
 
 
 def underfitting(frame: Frame) -> Advice | None:
     settings, coding, train = frame.problem.settings, frame.data.coding, frame.data.train
-    if settings.degree > 1 or frame.problem.is_sparse or frame.cost < _CLEAR_GAIN:
+    if (
+        not frame.problem.basis.is_linear
+        or frame.problem.is_sparse
+        or settings.firth
+        or frame.cost < _CLEAR_GAIN
+    ):
         return None
-    every = slice(None, None, len(train) // _SAMPLE_ROWS + 1)
-    rows = Rows(np.ascontiguousarray(train.x[every]), train.y[every].copy(), train.source[every])
+    rows = train.take(slice(None, None, len(train) // _SAMPLE_ROWS + 1))
     if len(np.unique(rows.y)) < len(coding.groups):
         return None
     # Each extra term must earn its place, as in the Bayesian information criterion.
-    price = math.log(len(rows)) / (2 * len(rows))
+    price = math.log(rows.cases) / (2 * rows.cases)
     penalty = 0.01
     scores: dict[int, float] = {}
     if count_terms(coding, 2) > min(60, len(rows) // 4):
@@ -144,4 +176,4 @@ def underfitting(frame: Frame) -> Advice | None:
 
 
 def _mean_loss(z: Floats, rows: Rows) -> float:
-    return float(log_losses(z, rows.y).mean())
+    return float(rows.mean(log_losses(z, rows.y)))

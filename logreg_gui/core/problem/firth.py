@@ -1,0 +1,79 @@
+"""Firth's cost: the mean log-loss minus half the log-determinant of the information, per case.
+
+The extra part is measured from its value at θ = 0, so it is the same in any coordinates.
+"""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from logreg_gui.core import progress
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.model.model import deviations_of, sigmoid
+from logreg_gui.core.problem.objective import Objective
+
+_EXACT_WORK = 100_000_000
+
+
+@dataclass(eq=False)
+class FirthObjective(Objective):
+    span: Floats = field(kw_only=True)
+    """See `span_of`."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.small, self.may_sample, self.is_penalised = False, False, True
+        self.work *= 1 + self.terms // 2
+
+    def evaluate(self, theta: Floats, gradient: Floats) -> float:
+        cost = super().evaluate(theta, gradient)
+        if (found := self._leverages(theta)) is None:
+            return math.inf
+        log_determinant, p, _, leverages = found
+        gradient -= self.design @ (leverages * (0.5 - p)) / self.cases
+        return cost - log_determinant / (2 * self.cases)
+
+    def costs(self, thetas: Floats) -> Floats:
+        unused = np.empty(self.terms)
+        return np.array([self.evaluate(np.array(theta), unused) for theta in thetas])
+
+    def hessian(self, theta: Floats) -> Floats:
+        """The exact one if that is quick and bends upwards; or else one with fixed leverages."""
+        plain = super().hessian(theta)
+        if (found := self._leverages(theta)) is None:
+            return plain
+        (_, p, q, leverages), x = found, self.design / math.sqrt(self.cases)
+        if self.rows * self.terms**3 < _EXACT_WORK:
+            exact = plain - (x * (leverages * (0.5 - 3 * p * (1 - p)))) @ x.T
+            for line in q:
+                part = (q * (line * (1 - 2 * p))) @ x.T
+                exact += part.T @ part / 2
+            if np.linalg.eigvalsh(exact)[-len(q)] > 0:
+                return np.asarray(exact)
+        return np.asarray(plain + (x * (leverages * p * (1 - p))) @ x.T)
+
+    def curvature_bound(self) -> float:
+        # A row's leverage is at most 1, and the row furthest out may have all of that.
+        furthest = (self.design**2).sum(axis=0).max()
+        return super().curvature_bound() + float(furthest) / (4 * self.cases)
+
+    def _leverages(self, theta: Floats) -> tuple[float, Floats, Floats, Floats] | None:
+        """The log-determinant, each row's p of its class, the hat matrix's root and diagonal."""
+        progress.report()
+        margins = self.margins(theta)
+        weighted = self.span * (2 * deviations_of(margins, None))
+        try:
+            factor = np.linalg.cholesky(weighted @ weighted.T)
+        except np.linalg.LinAlgError:  # nearly every p has rounded to 0 or 1
+            return None
+        q = np.linalg.inv(factor) @ weighted
+        p = sigmoid(margins)
+        return 2 * float(np.log(factor.diagonal()).sum()), p, q, np.einsum("ij,ij->j", q, q)
+
+
+def span_of(design: Floats, counts: Floats | None) -> Floats:
+    """Orthonormal lines that span the terms, with each row weighted by the root of its count."""
+    weighted = design if counts is None else design * np.sqrt(counts)
+    _, sizes, lines = np.linalg.svd(weighted, full_matrices=False)
+    return np.asarray(lines[sizes > 1e-10 * sizes[0]])
