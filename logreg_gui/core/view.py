@@ -36,5 +36,7 @@ class View:
     page: str = "train"
     tab: str = "weights"
     """The open tab under the cost curve."""
+    result: str = "coefficients"
+    """The open tab of the Results page."""
     speed: float | None = None
     """Steps a second; None starts slowly and speeds up, and 0 is flat out."""

@@ -1,6 +1,7 @@
 """The window's pages, and the switch between them."""
 
 from functools import partial
+from importlib import import_module
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -10,8 +11,13 @@ from logreg_gui.ui.widgets.controls import button
 from logreg_gui.ui.widgets.layouts import holder, row
 
 _PAGES = {
-    "data": ("Data", "What is predicted, from which columns and rows"),
-    "train": ("Train", "The canvas, the cost and the weights"),
+    "data": ("Data", "What is predicted, from which columns and rows", "data_page.page:DataPage"),
+    "train": ("Train", "The canvas, the cost and the weights", ""),
+    "results": (
+        "Results",
+        "What the model means, and whether to trust it",
+        "results_page:ResultsPage",
+    ),
 }
 
 
@@ -25,7 +31,7 @@ class Pages(QStackedWidget):
         self.addWidget(train_page)
         self._buttons = {
             name: button(f"page_{name}", title, tip, partial(self._turn_to, name), "page")
-            for name, (title, tip) in _PAGES.items()
+            for name, (title, tip, _) in _PAGES.items()
         }
         for one in self._buttons.values():
             one.setCheckable(True)
@@ -39,17 +45,16 @@ class Pages(QStackedWidget):
     def show_work(self) -> None:
         """Shows the page that the view names, or the Data page while a table waits for review."""
         session = self._session
-        on_data = session.importer.pending or session.view_state.view.page == "data"
-        name = "data" if on_data else "train"
-        if name not in self._built:
-            from logreg_gui.ui.data_page.page import DataPage
-
-            self._built[name] = DataPage(session)
+        name = "data" if session.importer.pending else session.view_state.view.page
+        name = name if name in _PAGES else "train"
+        if name not in self._built:  # it is imported only now, so that the window opens sooner
+            module, kind = _PAGES[name][2].split(":")
+            self._built[name] = getattr(import_module(f"logreg_gui.ui.{module}"), kind)(session)
             self.addWidget(self._built[name])
         self._buttons[name].setChecked(True)
         if (page := self._built[name]) is not self.currentWidget():
             self.setCurrentWidget(page)
-            (page if on_data else self._canvas).setFocus()
+            (self._canvas if name == "train" else page).setFocus()
 
     def _follow(self) -> None:
         if self.currentWidget() in self._built.values():

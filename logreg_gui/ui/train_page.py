@@ -13,7 +13,7 @@ from logreg_gui.ui.panels.cost_card import CostCard
 from logreg_gui.ui.panels.playback import TimelineBar, TrainButtons
 from logreg_gui.ui.panels.settings import SettingsPanel
 from logreg_gui.ui.panels.status_bar import StatusLabel
-from logreg_gui.ui.tab_widget import Tabs
+from logreg_gui.ui.tab_widget import TABS, Tabs
 from logreg_gui.ui.theme import appearance
 from logreg_gui.ui.widgets.controls import chip, icon_button
 from logreg_gui.ui.widgets.layouts import card, column, holder, row, scroller, splitter
@@ -35,7 +35,7 @@ class TrainPage(QWidget):
         )
         self._sidebar.setFixedWidth(_SIDEBAR_WIDTH)
 
-        cost, self._tabs = CostCard(session), Tabs(session)
+        cost, self._tabs = CostCard(session), Tabs(session, TABS, "tab")
         self._views = {"canvas": self.canvas_card, "cost": cost, "tabs": card(self._tabs)}
         self._enlargers = {
             name: icon_button(f"enlarge_{name}", "enlarge", "Enlarge", partial(self.enlarge, name))

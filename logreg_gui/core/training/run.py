@@ -9,6 +9,7 @@ from itertools import accumulate
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.evaluation.result import Result
+from logreg_gui.core.evaluation.summary import Summary
 from logreg_gui.core.messages import Message
 from logreg_gui.core.model.model import Model
 from logreg_gui.core.model.settings import SolverSettings
@@ -138,6 +139,11 @@ class Frame:
             self.problem.settings,
             SolverSettings("given") if self.segment.given else self.segment.settings,
         )
+
+    @cached_property
+    def summary(self) -> Summary:
+        """Its figures take a pass over the rows or more, so read them in a job."""
+        return Summary(self.result)
 
     def work_to(self, step: int) -> int:
         """Roughly the multiplications that `later` takes."""

@@ -1,0 +1,1 @@
+"""The Results page. Each `Tab` class in this folder is one of its views."""
