@@ -143,7 +143,7 @@ def coefficient_table(result: Result) -> CoefficientTable:
         covariance = _covariance(model, train, z)
         rank = int(np.count_nonzero(covariance.strengths))
     errors = np.where(is_constant, np.nan, covariance.errors()).tolist()
-    coefficients = tuple(map(_coefficient, names, estimates, errors))[first:]
+    coefficients = tuple(map(_coefficient, names[first:], estimates[first:], errors[first:]))
     if unknown := [c.name for c in coefficients if c.standard_error is None]:
         notes.append(Message(unknown_text, unknown=unknown))
     cases, sizes = train.cases, np.bincount(train.y.astype(np.int64), train.counts).tolist()
