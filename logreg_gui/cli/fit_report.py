@@ -49,6 +49,7 @@ def fit_report(summary: Summary, further: Mapping[str, Any]) -> str:
     if summary.cv_loss is not None:
         lines.append(f"Cross-validated loss: {summary.cv_loss:.6g}")
     lines += statistics.notes if statistics else summary.ending_notes
+    lines += summary.profile_notes
     if summary.path:
         further = {"validation": path_records(summary.path, with_weights=False), **further}
         lines.append(chosen_note(summary.path, [*summary.chosen]))

@@ -161,7 +161,16 @@ def test_a_column_that_settles_some_rows_is_named_and_left_out():
     rare = np.isin(np.arange(len(y)), np.flatnonzero(y)[:5])
     frame, kind, fixed = case(points_table(np.c_[x, rare], y), solver="newton")
     assert kind == "separable" and "“x3” is above 0" in diagnose(frame).message
-    assert (fixed.status, fixed.model.basis.names) == ("converged", ("x1", "x2"))
+    assert fixed.status == "converged" and fixed.problem.settings.firth
+    fixed = case(points_table(np.c_[x, rare], y), solver="newton", degree=2)[2]
+    assert (fixed.status, fixed.data.coding.input_names) == ("converged", ("x1", "x2"))
+
+
+def test_a_study_with_few_events_is_offered_firths_fit():
+    x, y = overlapping(features=4)
+    few = np.r_[np.flatnonzero(y)[:25], np.flatnonzero(y == 0)]
+    _, kind, fixed = case(points_table(x[few], y[few]), solver="newton")
+    assert kind == "few-events" and fixed.status == "converged" and diagnose(fixed) is None
 
 
 @pytest.mark.parametrize("solver", ["newton", "lbfgs"])

@@ -25,7 +25,7 @@ PEER = sm.Logit(Y[~RARE], sm.add_constant(X[~RARE])).fit(disp=False)
 def test_the_column_is_named_and_the_others_keep_their_errors(column, words):
     result = logreg_gui.fit({"a": X[:, 0], "b": X[:, 1], "job": column, "y": Y}, "y")
     assert result.status == "separable"
-    assert words in " ".join(result.to_json()["notes"]) and words in fit_report(result)
+    assert words in " ".join(result.to_json()["notes"]) and words in fit_report(result, {})
     errors = list(result.standard_errors.values())
     assert errors[1:] == [*(pytest.approx(error, rel=1e-5) for error in PEER.bse[1:]), None]
     assert result.aic == pytest.approx(PEER.aic + 2)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -100,7 +100,7 @@ class CoefficientTable:
     """None for Firth's fit, which is not at the likelihood's maximum."""
     notes: tuple[Message, ...]
     free_weights: int
-    covariance: Covariance
+    covariance: Covariance = field(compare=False, repr=False)
 
 
 def coefficient_table(result: Result) -> CoefficientTable:

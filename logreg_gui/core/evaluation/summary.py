@@ -30,8 +30,7 @@ class Summary:
     chosen: Mapping[str, float] = {}
     """The settings that cross-validation chose, along `path`."""
     path: Validation | None = None
-    profiled = False
-    """Whether reports give profile intervals and the tests of terms."""
+    wants_profile = False
 
     def __init__(self, result: Result, notes: tuple[Message, ...] = ()) -> None:
         self.result = result
@@ -44,7 +43,22 @@ class Summary:
 
     @cached_property
     def notes(self) -> tuple[Message, ...]:
-        return self._input_notes + self.ending_notes
+        return self._input_notes + self.ending_notes + self.profile_notes
+
+    @cached_property
+    def profile_notes(self) -> tuple[Message, ...]:
+        """Why the profile that was asked for is not given."""
+        try:
+            if self.wants_profile:
+                _ = self.likelihood
+        except NotAtOptimum as error:
+            return (Message("There are no profile intervals. {why}", why=error.message),)
+        return ()
+
+    @property
+    def profiled(self) -> bool:
+        """Whether reports give profile intervals and the tests of terms."""
+        return self.wants_profile and not self.profile_notes
 
     @property
     def ending_notes(self) -> tuple[Message, ...]:

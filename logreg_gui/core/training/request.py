@@ -38,6 +38,6 @@ class FitRequest:
             path = choose(data, model, self.automatic, self._folds, seed)
             model, notes = path.settings[path.best], (*notes, chosen_note(path, self.automatic))
         summary = kind(fit_dataset(data, model, self.solver, threshold), notes)
-        summary.cv_loss, summary.path, summary.profiled = cv_loss, path, bool(self._profile)
+        summary.cv_loss, summary.path, summary.wants_profile = cv_loss, path, bool(self._profile)
         summary.chosen = {name: getattr(model, name) for name in self.automatic}
         return summary
