@@ -156,7 +156,7 @@ def test_generators_are_seeded_and_keep_the_size_and_balance(shape):
     assert made(noise=0.9)[:, :2].tolist() != made()[:, :2].tolist()
 
 
-def test_a_column_that_settles_some_rows_is_named_and_left_out():
+def test_a_column_that_settles_some_rows_is_named_with_a_fix():
     x, y = overlapping(features=2)
     rare = np.isin(np.arange(len(y)), np.flatnonzero(y)[:5])
     frame, kind, fixed = case(points_table(np.c_[x, rare], y), solver="newton")
