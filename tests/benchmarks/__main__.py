@@ -9,6 +9,8 @@ GROUPS = (
     "fitting",
     "awkward",
     "classes",
+    "categories",
+    "paths",
     "steps",
     "frames",
     "million",
@@ -24,6 +26,9 @@ groups = parser.parse_args().groups or GROUPS
 if unknown := set(groups) - set(GROUPS):
     parser.error(f"no such group: {', '.join(unknown)}")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# Settings that pin OpenBLAS to an older processor would slow the peers.
+for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+    os.environ.pop(name, None)
 if len(groups) == 1:
     print(f"\n## {groups[0]}", flush=True)
     import_module(f"{__package__}.{groups[0]}").run()

@@ -1,16 +1,14 @@
-"""Softmax and words with λ = 1, against scikit-learn once it is within 1e-8 of the best cost."""
+"""Softmax and words, with λ = 1."""
 
-import warnings
 from functools import partial
 
 import numpy as np
 from sklearn.datasets import load_digits, load_iris
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import log_loss
 
 import logreg_gui
-from tests.benchmarks.measuring import correlated, faster, medians, seconds
+from tests.benchmarks.measuring import correlated
+from tests.benchmarks.peers import compare, peers_for
 
 
 def classes(rows, features, count):
@@ -27,32 +25,24 @@ def messages(rows, count, words=60_000):
     return [" ".join(f"w{word}" for word in row) for row in picks.tolist()], z.argmax(axis=1)
 
 
-def peer(x, y, solver, tolerance):
-    terms = CountVectorizer(binary=True, min_df=2).fit_transform(x) if type(x) is list else x
-    return LogisticRegression(solver=solver, tol=tolerance, max_iter=2000).fit(terms, y), terms
-
-
-def compare(what, x, y):
-    ours = partial(logreg_gui.fit, x, y, l2=1, scale=False)
-    best, rivals = ours().cost, {}
-    for solver in ("lbfgs", "newton-cg", *["newton-cholesky"] * (type(x) is not list)):
-        for tolerance in 10.0 ** -np.arange(3, 11):
-            model, terms = peer(x, y, solver, tolerance)
-            cost = log_loss(y, model.predict_proba(terms)) + (model.coef_**2).sum() / 2 / len(y)
-            assert best < cost + 1e-8, f"{solver} found a lower cost"
-            if cost < best + 1e-8:
-                rivals[solver] = partial(peer, x, y, solver, tolerance)
-                break
-    solver = min(rivals, key=lambda name: seconds(rivals[name]))
-    faster(what, *medians(ours, rivals[solver]), f"scikit-learn {solver}", 2)
+def compare_words(what, texts, y):
+    """Both times include splitting the texts."""
+    split = CountVectorizer(binary=True, min_df=2).fit_transform
+    x = split(texts)
+    rivals = {
+        name: lambda x, *rest, peer=peer: peer(split(texts), *rest)
+        for name, peer in peers_for(x, y, 1, 0).items()
+        if name != "glum"
+    }
+    compare(what, x, y, l2=1, ours=partial(logreg_gui.fit, texts, y), peers=rivals)
 
 
 def run():
-    warnings.simplefilter("ignore")
-    compare("iris", *load_iris(return_X_y=True))
+    compare("iris", *load_iris(return_X_y=True), l2=1)
     digits = load_digits()
-    compare("digits", digits.data / 16, digits.target)
-    compare("10,000×10, 3 classes", *classes(10_000, 10, 3))
-    compare("200,000×20, 5 classes", *classes(200_000, 20, 5))
-    compare("1,000 messages, 2 classes", *messages(1000, 2))
-    compare("30,000 messages, 3 classes", *messages(30_000, 3))
+    compare("digits", digits.data / 16, digits.target, l2=1)
+    compare("digits with L1", digits.data / 16, digits.target, l1=1)
+    compare("10,000×10, 3 classes", *classes(10_000, 10, 3), l2=1)
+    compare("200,000×20, 5 classes", *classes(200_000, 20, 5), l2=1)
+    compare_words("1,000 messages, 2 classes", *messages(1000, 2))
+    compare_words("30,000 messages, 3 classes", *messages(30_000, 3))
