@@ -18,7 +18,13 @@ from logreg_gui.core.data.split import Holdout
 from logreg_gui.core.data.table import Table
 from logreg_gui.core.evaluation import answers
 from logreg_gui.core.evaluation.effects import intervals
-from logreg_gui.core.evaluation.scoring import Scores, inputs_of, score_table, scores_of
+from logreg_gui.core.evaluation.scoring import (
+    Scores,
+    inputs_of,
+    matrix_probabilities,
+    score_table,
+    scores_of,
+)
 from logreg_gui.core.evaluation.statistics import coefficient_table
 from logreg_gui.core.evaluation.summary import Summary
 from logreg_gui.core.evaluation.validation import CHOOSABLE, DEFAULT_FOLDS, validate
@@ -48,7 +54,8 @@ class FitResult(Summary):
 
         It is NaN for a row that cannot be scored.
         """
-        return self._scores(X).probabilities
+        quick = matrix_probabilities(self.result.model, X)
+        return self._scores(X).probabilities if quick is None else quick
 
     def predict(self, X: Any) -> Floats:
         """Each row's class as a position in `classes`, so 1 is positive; NaN likewise."""
@@ -189,7 +196,8 @@ def fit(
             table, **choices | {"categorical": columns.categorical, "text": columns.text}
         )
         columns = replace(columns, fill_missing=fill_missing)
-    data = prepare(table, columns, Holdout(test_fraction, request.solver.seed, test_table))
+    holdout = Holdout(test_fraction, request.solver.seed, test_table)
+    data = prepare(table, columns, holdout, may_be_sparse=request.may_be_sparse)
     if any(note.kind is Kind.DROPPED for note in data.notes):
         arguments.refuse_most_dropped(data, columns, table, test_table, bool(positive and negative))
     return _with_warnings(train(data, column_notes))

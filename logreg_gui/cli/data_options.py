@@ -59,7 +59,9 @@ def reading_options(arguments: Namespace) -> ReadOptions:
     return ReadOptions(**{name: getattr(arguments, name) for name in _NAMES})
 
 
-def read_dataset(arguments: Namespace, seed: int = 0) -> tuple[Dataset, tuple[Message, ...]]:
+def read_dataset(
+    arguments: Namespace, seed: int = 0, may_be_sparse: bool = False
+) -> tuple[Dataset, tuple[Message, ...]]:
     holdout, options = Holdout(arguments.test_fraction, seed), reading_options(arguments)
     if arguments.test_sheet and not arguments.test:
         raise InputError("--test-sheet needs --test, to name the workbook.")
@@ -78,7 +80,9 @@ def read_dataset(arguments: Namespace, seed: int = 0) -> tuple[Dataset, tuple[Me
         holdout = Holdout(table=test.table, notes=notes)
     given = {name: getattr(arguments, name) for name in _COLUMN_OPTIONS}
     columns, column_notes = choose_columns(reading.table, test=holdout.table, **given)
-    return prepare(reading.table, columns, holdout), reading.notes + column_notes + holdout.notes
+    return prepare(
+        reading.table, columns, holdout, may_be_sparse=may_be_sparse
+    ), reading.notes + column_notes + holdout.notes
 
 
 def _mark(text: str) -> str:

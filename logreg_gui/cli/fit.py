@@ -96,7 +96,7 @@ def run(arguments: Namespace) -> None:
     expect(len(arguments.effects or ()) <= 2, "--effects takes one feature, or two.")
 
     with showing_progress("Reading"):
-        data, notes = read_dataset(arguments, request.solver.seed)
+        data, notes = read_dataset(arguments, request.solver.seed, request.may_be_sparse)
     print_notes(*request.notes, *notes, *data.notes)
     with showing_progress("Training"):
         summary = request.fit(data, arguments.threshold, notes, Summary)

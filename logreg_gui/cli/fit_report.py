@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.arrays import is_sparse
 from logreg_gui.core.evaluation.answers import path_records
 from logreg_gui.core.evaluation.metrics import Confusion
 from logreg_gui.core.evaluation.summary import Summary
@@ -93,7 +92,7 @@ def _weight_rows(summary: Summary) -> list[list[str]]:
     else:
         names, table = [INTERCEPT, *summary.names], model.table
         shown = np.arange(len(names))
-        if is_sparse(summary.result.data.train.x) and len(names) > _MOST_SPARSE:
+        if model.coding.has_words and len(names) > _MOST_SPARSE:
             shown = np.append(0, 1 + np.argsort(-np.abs(table[:, 1:]).max(axis=0))[:_MOST_SPARSE])
         rows = [["term", *(summary.classes if model.coding.classes else ["weight"])]]
         rows += [[names[j], *(f"{weight:.9g}" for weight in table[:, j])] for j in shown]

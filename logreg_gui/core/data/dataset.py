@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, Inputs, Ints, Mask
+from logreg_gui.core.arrays import Floats, Inputs, Ints, Mask, is_sparse
 from logreg_gui.core.data.formula import Terms, columns_in, expression_of
 from logreg_gui.core.limits import MAX_CLASSES
 from logreg_gui.core.messages import Kind, Message, expect
@@ -191,6 +191,13 @@ class Dataset:
     test: Rows | None = None
     notes: tuple[Message, ...] = ()
     """Sentences for the user about rows that were dropped or filled, and the like."""
+
+    @property
+    def is_sparse_by_choice(self) -> bool:
+        """Whether its rows are sparse only for speed, and would also fit in a dense array."""
+        coding = self.coding
+        has_levels = is_sparse(self.train.x) and len(coding.numeric) < len(coding.input_names)
+        return has_levels and not coding.has_words
 
     @property
     def edits_note(self) -> Message | None:

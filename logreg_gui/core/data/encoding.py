@@ -157,6 +157,8 @@ def positions_in(column: Column, texts: Sequence[str]) -> Floats:
                 exact = None if swapped is None or np.isnan(amount(level, ",")[0]) else swapped
             return meant.get(_meaning(level), np.nan) if exact is None else exact
 
+        if column.levels == tuple(texts):
+            return column.values
         return _look_up(column.values, [*map(find, column.levels)])
     numbers = np.array([*map(_exact_number, texts), np.nan])
     order = np.argsort(numbers)
@@ -176,18 +178,22 @@ def classes_in(label: Column, groups: Classes) -> Floats:
     return _look_up(position, [float(k) for k, group in enumerate(groups) for _ in group])
 
 
-def encode(coding: Coding, cells: Sequence[FeatureCells], rows: Ints) -> Inputs:
-    """Rows × inputs for these usable rows, which are ascending."""
+def encode(
+    coding: Coding, cells: Sequence[FeatureCells], rows: Ints, sparse: bool = False
+) -> Inputs:
+    """Rows × inputs for these usable rows, which are ascending. With words it is always sparse."""
     if coding.has_words:
-        from scipy import sparse
+        from scipy.sparse import hstack
 
         parts = [
-            sparse.csr_array(encode(Coding((one.feature,)), [one], rows))
+            _sparse([one], rows)
             if one.feature.words is None
             else word_marks(one.column, rows, one.feature.words)
             for one in cells
         ]
-        return sparse.hstack(parts, format="csr")
+        return hstack(parts, format="csr") if parts[1:] else parts[0]
+    if sparse:
+        return _sparse(cells, rows)
     x = np.empty((len(rows), len(coding.input_names)))
     # In blocks, because writing each column down all of x would miss the cache on every row.
     for first in range(0, len(rows), _ROWS_AT_ONCE):
@@ -205,6 +211,23 @@ def encode(coding: Coding, cells: Sequence[FeatureCells], rows: Ints) -> Inputs:
                 block[start : start + len(marks)] = values == marks
                 start += len(marks)
         progress.report()
+    return x
+
+
+def _sparse(cells: Sequence[FeatureCells], rows: Ints) -> Inputs:
+    """Each feature has one cell in a row, which is 0 for a reference level."""
+    from scipy.sparse import csr_array
+
+    shape, first = (len(rows), len(cells)), 0
+    values, inputs = np.empty(shape), np.empty(shape, dtype=np.int32)
+    for j, one in enumerate(cells):
+        own, is_number = one.values[rows], one.feature.levels is None
+        values[:, j] = own if is_number else own > 0
+        inputs[:, j] = first if is_number else (own + (first - 1)).clip(0)
+        first += len(one.feature.input_names)
+    starts = np.arange(len(rows) + 1, dtype=np.int32) * len(cells)
+    x = csr_array((values.ravel(), inputs.ravel(), starts), (len(rows), first))
+    x.eliminate_zeros()
     return x
 
 

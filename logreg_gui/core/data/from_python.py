@@ -160,13 +160,12 @@ def column_from(name: str, values: Any, as_codes: bool = False) -> Column:
             name=name,
         ) from None
     texts = _texts(name, seen)
-    numbers = [parse_number(text) for text in texts]
-    if any(text and math.isnan(n) for text, n in zip(texts, numbers, strict=True)):
+    if any(text and math.isnan(parse_number(text)) for text in texts):
         return _text_column(name, texts, codes, order=sorted(texts))
     if as_codes:
         by_size = sorted(sorted(filter(None, texts)), key=float)
         return _text_column(name, texts, codes, order=by_size)
-    return Column(name, np.array(numbers)[codes])
+    return Column(name, np.array([*map(parse_number, texts)])[codes])
 
 
 def cell_text(cell: object) -> str:

@@ -20,6 +20,8 @@ from logreg_gui.core.limits import check_size, check_sparse_size
 from logreg_gui.core.messages import Action, InputError, Kind, Message, expect, joined
 
 _NO_HOLDOUT = Holdout()
+_LONG = 300_000
+"""In cells."""
 _UNLABELLED = (
     "Dropped {rows:# row|# rows} with no value for the label “{label}” ({places}).",
     "Dropped {rows:# row|# rows} whose “{label}” is in none of the classes ({places}).",
@@ -31,11 +33,16 @@ _UNLABELLED_TEST = (
 
 
 def prepare(
-    table: Table, columns: Columns, holdout: Holdout = _NO_HOLDOUT, sides: Any = None
+    table: Table,
+    columns: Columns,
+    holdout: Holdout = _NO_HOLDOUT,
+    sides: Any = None,
+    may_be_sparse: bool = False,
 ) -> Dataset:
     """Levels and fills come from the training rows alone. No rows, or one class, is no error.
 
     `sides` is an earlier draw of the test rows (see `draw_sides`). Without it they are drawn now.
+    With `may_be_sparse`, a long table of categories with many levels gets sparse rows.
     """
     check_size(len(table), len(columns.features))
     used = [columns.read(table, name) for name in columns.features]
@@ -65,21 +72,30 @@ def prepare(
     _check_size(int(np.count_nonzero(cases.usable)), coding)
     cells = encoding.read_features(coding, used)
     _refuse_unusable(table, cells, training)
-    train = _rows(coding, cells, kept)
+    inputs = len(coding.input_names)
+    sparse = (
+        may_be_sparse
+        and not terms
+        and inputs > 5 * len(features)
+        and len(training) * inputs > _LONG
+    )
+    train = _rows(coding, cells, kept, sparse)
 
     test = None
     if holdout.table is not None:
-        test = _separate_test_rows(holdout.table, columns, coding, notes)
+        test = _separate_test_rows(holdout.table, columns, coding, sparse, notes)
     elif held.usable.any():
-        test = _test_rows(table, coding, cells, held, notes)
+        test = _test_rows(table, coding, cells, held, sparse, notes)
     elif holdout.fraction and len(train):
         notes.append(Message("There are too few rows to hold any back for testing."))
     return Dataset(coding, train, test, tuple(notes))
 
 
-def _rows(coding: Coding, cells: Sequence[encoding.FeatureCells], cases: Cases) -> Rows:
+def _rows(
+    coding: Coding, cells: Sequence[encoding.FeatureCells], cases: Cases, sparse: bool = False
+) -> Rows:
     source = cases.source
-    x, filled = encoding.encode(coding, cells, source), encoding.filled_rows(cells, source)
+    x, filled = encoding.encode(coding, cells, source, sparse), encoding.filled_rows(cells, source)
     return Rows(x, cases.y[cases.usable], source, cases.usable_counts, filled)
 
 
@@ -197,7 +213,7 @@ def check_test_table(table: Table, columns: Columns) -> None:
 
 
 def _separate_test_rows(
-    table: Table, columns: Columns, coding: Coding, notes: list[Message]
+    table: Table, columns: Columns, coding: Coding, sparse: bool, notes: list[Message]
 ) -> Rows | None:
     check_test_table(table, columns)
     _check_size(len(table), coding)
@@ -206,7 +222,7 @@ def _separate_test_rows(
     if not cases.usable.any():
         raise InputError(joined(Message("No row of the test table has a class."), *label_notes))
     cells = encoding.read_features(coding, [columns.read(table, f.name) for f in coding.features])
-    return _test_rows(table, coding, cells, cases, notes)
+    return _test_rows(table, coding, cells, cases, sparse, notes)
 
 
 def _test_rows(
@@ -214,6 +230,7 @@ def _test_rows(
     coding: Coding,
     cells: Sequence[encoding.FeatureCells],
     cases: Cases,
+    sparse: bool,
     notes: list[Message],
 ) -> Rows | None:
     for one in cells:
@@ -223,7 +240,7 @@ def _test_rows(
             action = why.action or Action.CHOOSE_TEST_ROWS
             notes.append(_dropped(text, action, table, unusable, why=why))
             cases = cases.among(one.usable)
-    return _rows(coding, cells, cases) if cases.usable.any() else None
+    return _rows(coding, cells, cases, sparse) if cases.usable.any() else None
 
 
 def _dropped(text: str, action: Action, table: Table, dropped: Mask, **values: object) -> Message:

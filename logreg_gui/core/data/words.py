@@ -22,15 +22,15 @@ _UNSPACED = (
 )
 WORD = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|([^\W{_UNSPACED}]{{2,}})")
 """Two neighbouring Chinese or Japanese characters, or two or more other word characters."""
-_PLAIN_WORD = re.compile(r"\w{2,}", re.ASCII)
+_WORD_BYTES = re.sub(rb"[^\w\0\x80-\xff]", b" ", bytes(range(256)).lower())
+"""A table that lowers ASCII letters, and turns what stands between ASCII words into spaces."""
+_TEXTS_AT_ONCE = 2000
 _FEWEST_ROWS = 2
 _SPLIT = WeakKeyDictionary[Column, tuple[Inputs, dict[str, int]]]()
 """Splitting takes most of a fit's time, so each column is split once."""
 
 
 def words_in(text: str) -> set[str]:
-    if text.isascii():  # the same words, found sooner
-        return {*_PLAIN_WORD.findall(text.lower())}
     return {pair or run for pair, run in WORD.findall(normalize("NFC", text).lower())}
 
 
@@ -50,7 +50,8 @@ def holds_sentences(column: Column) -> bool:
 def vocabulary(column: Column, rows: Ints, counts: Floats | None = None) -> tuple[str, ...]:
     """The words that occur in two or more of these rows, sorted."""
     marks, words = _all_words(column)
-    return tuple(sorted(compress(words, is_common(marks[rows], counts).tolist())))
+    common = is_common(marks[rows], counts)[[*words.values()]]
+    return tuple(sorted(compress(words, common.tolist())))
 
 
 def is_common(marks: Inputs, counts: Floats | None) -> Mask:
@@ -62,7 +63,8 @@ def is_common(marks: Inputs, counts: Floats | None) -> Mask:
 def word_marks(column: Column, rows: Ints, words: Sequence[str]) -> Inputs:
     """Rows × words, with 1 where the row has the word. A gap is a text with no words."""
     marks, position = _all_words(column)
-    return marks[rows][:, [position.get(word, len(position)) for word in words]].sorted_indices()
+    absent = marks.shape[1] - 1
+    return marks[rows][:, [position.get(word, absent) for word in words]].sorted_indices()
 
 
 def _all_words(column: Column) -> tuple[Inputs, dict[str, int]]:
@@ -72,15 +74,32 @@ def _all_words(column: Column) -> tuple[Inputs, dict[str, int]]:
     if (known := _SPLIT.get(column)) is None:
         values, places = np.unique(column.values, return_inverse=True)
         texts = value_texts(column, values[~np.isnan(values)])
-        position = defaultdict[str, int](count().__next__)
-        found, starts = array("i"), [0]
-        for text in (*texts, ""):
-            if len(starts) % 2000 == 0:
-                progress.report()
-            found.extend(map(position.__getitem__, words_in(text)))
-            starts.append(len(found))
-        check_sparse_size(0, 0, int(np.diff(starts)[places].sum()), 1)
-        parts = np.ones(len(found)), np.array(found), np.array(starts)
-        marks = csr_array(parts, shape=(len(texts) + 1, len(position) + 1))
-        known = _SPLIT[column] = marks[places], dict(position)
+        position = defaultdict[bytes, int](count().__next__)
+        found, end = array("i"), position[b"\0"]
+        for first in range(0, len(texts), _TEXTS_AT_ONCE):
+            progress.report()
+            found.extend(map(position.__getitem__, _split(texts[first : first + _TEXTS_AT_ONCE])))
+        words = {
+            word.decode(errors="surrogatepass"): at
+            for word, at in position.items()
+            if len(word) > 1
+        }
+        is_word = np.bincount([*words.values(), len(position)])[:-1].astype(bool)
+        tokens = np.array(found)
+        # A last row with no words stands for the gaps.
+        starts = np.append(0, is_word[tokens].cumsum()[tokens == end])[[*range(len(texts) + 1), -1]]
+        tokens = tokens[is_word[tokens]]
+        marks = csr_array(
+            (np.ones(len(tokens)), tokens, starts), (len(texts) + 1, len(position) + 1)
+        )
+        marks.sum_duplicates()
+        marks.data[:] = 1
+        check_sparse_size(0, 0, int(np.diff(marks.indptr)[places].sum()), 1)
+        known = _SPLIT[column] = marks[places], words
     return known
+
+
+def _split(texts: Sequence[str]) -> list[bytes]:
+    """The `words_in` each text, with repeats and single letters, and a zero byte after each."""
+    plain = (t if t.isascii() and "\0" not in t else " ".join(words_in(t)) for t in texts)
+    return " \0 ".join([*plain, ""]).encode(errors="surrogatepass").translate(_WORD_BYTES).split()

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import cast
 
 import numpy as np
 
@@ -18,8 +19,10 @@ from logreg_gui.core.data.encoding import (
 from logreg_gui.core.data.table import Column, Table
 from logreg_gui.core.messages import Message, joined
 from logreg_gui.core.model.model import Model, predictions, probabilities_of
+from logreg_gui.core.problem.objective import EXP_AND_LOG
+from logreg_gui.core.problem.parallel import over_rows
 
-_CELLS_AT_ONCE = 1 << 22
+_CELLS_AT_ONCE, _IN_THE_CACHE = 1 << 22, 1 << 17
 _TOO_LARGE = Message("the values are too large for the model's terms")
 
 
@@ -70,17 +73,58 @@ def score_table(model: Model, table: Table) -> Scores:
     usable = np.ones(len(table), dtype=bool)
     for one in cells:
         usable &= one.usable
-    z, rows = np.full((len(table), *model.weights.shape[:-1]), np.nan), np.flatnonzero(usable)
-    step = _CELLS_AT_ONCE // (20 if coding.has_words else len(coding.input_names) + 1)
-    for first in range(0, len(rows), step):
-        some = rows[first : first + step]
-        z[some] = model.scores(encode(coding, cells, some))
+    z = np.full((len(table), *model.weights.shape[:-1]), np.nan)
+    if model.basis.is_linear and model.basis.centre is None and not coding.has_words:
+        over_rows(partial(_add_up, model, cells, z), len(z), 4 * len(cells) * coding.outputs)
+        z[~usable] = np.nan
+    else:
+        rows = np.flatnonzero(usable)
+        step = _CELLS_AT_ONCE // (20 if coding.has_words else len(coding.input_names) + 1)
+        for some in (rows[first : first + step] for first in range(0, len(rows), step)):
+            z[some] = model.scores(encode(coding, cells, some))
     scores = scores_of(model, z)
     reasons = {
         row: _reason(*(one.problem(row) for one in cells if not one.usable[row]))
         for row in np.flatnonzero(np.isnan(scores.classes)).tolist()
     }
     return replace(scores, reasons=reasons)
+
+
+def matrix_probabilities(model: Model, x: object) -> Floats | None:
+    """The probabilities without a table, if `x` is an array of the inputs in which all is well."""
+    features = model.coding.features
+    is_matrix = type(x) is np.ndarray and x.dtype == float and x.shape[1:] == (len(features),)
+    if not (
+        is_matrix and model.basis.is_linear and all(f.is_number and not f.missing for f in features)
+    ):
+        return None
+    rows = cast(Floats, x)
+    p, step = np.empty((len(rows), *model.weights.shape[:-1])), _IN_THE_CACHE // len(features) + 1
+
+    def fill(first: int, last: int) -> Floats:
+        total = 0.0  # a gap or an infinite cell spoils it
+        for part in (slice(at, min(at + step, last)) for at in range(first, last, step)):
+            z = model.scores(rows[part])
+            p[part], total = probabilities_of(z), total + z.sum()
+        return np.array(total)
+
+    with np.errstate(all="ignore"):
+        return p if np.isfinite(over_rows(fill, len(p), len(features) + EXP_AND_LOG)) else None
+
+
+def _add_up(model: Model, cells: list[FeatureCells], z: Floats, first: int, last: int) -> None:
+    """Sets z from the columns themselves. A category's weight is looked up, not multiplied."""
+    ends = np.cumsum([len(one.feature.input_names) for one in cells])
+    tables = [np.insert(part, 0, 0, axis=0) for part in np.split(model.weights.T, ends[:-1])]
+    for at in range(first, last, _IN_THE_CACHE // 4):
+        part = slice(at, min(at + _IN_THE_CACHE // 4, last))
+        z[part] = model.intercept
+        for one, table in zip(cells, tables, strict=True):
+            with np.errstate(all="ignore"):
+                if one.feature.levels is None:
+                    z[part] += np.multiply.outer(one.values[part], table[1])
+                else:
+                    z[part] += table.take(one.values[part].astype(np.int64), axis=0, mode="clip")
 
 
 def typed_table(coding: Coding, texts: Mapping[str, str]) -> Table:

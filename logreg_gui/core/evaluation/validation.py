@@ -28,6 +28,8 @@ DEFAULT_FOLDS = 5
 _MOST_INNER_FOLDS = 10
 _MOST_PRODUCTS = 250
 """Automatic degrees stop before the model has this many terms."""
+_ENOUGH_GAIN = 1e-6
+"""After a step of Newton's that gains less, a loss is right to about six digits."""
 _SATURATED = 0.01
 """A path ends where the training loss is this share of chance's: the rest only overfits."""
 
@@ -156,7 +158,7 @@ def _fits(data: Dataset, tried: Sequence[ModelSettings]) -> Iterator[tuple[Probl
         else:
             problem = Problem(data, settings)
             theta = np.zeros(problem.terms)
-        theta = problem.lowest_from(theta)
+        theta = problem.lowest_from(theta, _ENOUGH_GAIN if theta.any() else 0)
         yield problem, problem.model(problem.from_standard(theta))
 
 

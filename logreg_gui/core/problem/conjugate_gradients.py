@@ -1,59 +1,105 @@
-"""Newton's move where the Hessian is too large to form, from its products with vectors."""
+"""Newton's move without the Hessian, from its products with vectors.
+
+Single precision and a rough preconditioner only make the move a little worse. The gradient, and so
+the answer, keeps every digit.
+"""
+
+import math
 
 import numpy as np
 
 from logreg_gui.core import progress
-from logreg_gui.core.arrays import Floats, Mask
+from logreg_gui.core.arrays import Floats, Mask, is_sparse
 from logreg_gui.core.problem import kernels
-from logreg_gui.core.problem.general_objective import GeneralObjective
+from logreg_gui.core.problem.curvature import linear_algebra
+from logreg_gui.core.problem.objective import Objective
 
-_MOST_PRODUCTS = 400
+GAP = 1e-9
+"""Without a Hessian, a duality gap below this is the proof of convergence."""
+_MOST_PRODUCTS, _MOST_BEFORE_A_HESSIAN = 400, 150
 _DAMPING = 1e-12
+_ROWS_FOR_A_TERM = 24
+_FIRM_PIVOT = 1e-3
+"""Below this, single precision cannot tell a term from a mix of the others."""
+
+
+class Preconditioner:
+    """One class's Hessian at some θ: from a sample of the rows, or else only its diagonal."""
+
+    def __init__(self, objective: Objective, theta: Floats) -> None:
+        p = objective.probabilities(theta)
+        # The same for every class, so that no move strays into what the classes share.
+        self.bends = objective.weighted((p * (1 - p)).mean(axis=1)) / objective.cases
+        x, l2 = objective.rough_design, objective.l2[: objective.width] + _DAMPING
+        self.factor, most = None, max(1, objective.rows // (_ROWS_FOR_A_TERM * len(l2)))
+        is_tall = not (is_sparse(x) or objective.l1.any()) and objective.rows > len(l2)
+        # A sample may miss a rare level, and then all the rows are needed.
+        for every in dict.fromkeys((most, 1)) if is_tall else ():
+            roots = np.sqrt(self.bends[::every] * every).astype(x.dtype)
+            weighted = x[:, ::every] * roots
+            gram = weighted @ weighted.T
+            gram[np.diag_indices(len(gram))] += l2.clip(max=1e30)
+            diagonal = gram.diagonal().copy()
+            factor, failed = linear_algebra("potrf", gram)(gram.T, overwrite_a=True, clean=False)
+            if not failed and (factor.diagonal() ** 2 > _FIRM_PIVOT * diagonal).all():
+                self.factor, self.every = factor, every
+                return
+        own = objective.squared_design @ self.bends.astype(x.dtype)
+        # A weight that the rows hardly hold would otherwise be sent far off.
+        self._diagonal = np.tile(own + l2 + own.mean() / 100, objective.outputs)
+
+    def solve(self, vector: Floats) -> Floats:
+        if (factor := self.factor) is None:
+            return np.asarray(vector / self._diagonal)
+        table = vector.reshape(-1, len(factor)).astype(factor.dtype)
+        if len(table) > 1:
+            return np.asarray(linear_algebra("potrs", factor)(factor, table.T)[0].T.ravel(), float)
+        triangle = linear_algebra("trsv", factor)
+        return np.asarray(triangle(factor, triangle(factor, table[0], trans=1)), float)
 
 
 class ImplicitCurvature:
     """Stands in for `Curvature`."""
 
-    def __init__(self, objective: GeneralObjective, theta: Floats) -> None:
-        self._objective, self._p = objective, objective.probabilities(theta)
-        # The same for every class, so that no move strays into what the classes share.
-        bends = (
-            objective.design**2
-            @ objective.weighted((self._p * (1 - self._p)).mean(axis=1))
-            / objective.cases
-        )
-        bends = np.tile(bends, objective.outputs)
-        # A weight that the rows hardly hold would otherwise be sent far off.
-        self._diagonal = bends + objective.l2 + _DAMPING + bends.mean() / 100
-        self._damping, self.singular = _DAMPING, False
+    def __init__(self, objective: Objective, theta: Floats, guide: Preconditioner) -> None:
+        self._objective, self._guide, x = objective, guide, objective.rough_design
+        self._x, self._by_row = x, x.T
+        p = objective.probabilities(theta).clip(1e-15, 1 - 1e-15)
+        bends = objective.weighted((p * (1 - p) if objective.outputs == 1 else p).T).T
+        self._p, self._bends = p.astype(x.dtype), (bends / objective.cases).astype(x.dtype)
+        self._damping, self.singular = objective.l2 + _DAMPING, False
         """Whether the last move could not be solved for."""
+        self.products = 0
 
     def times(self, vector: Floats) -> Floats:
-        objective, p = self._objective, self._p
-        change = p * objective.scores(vector)
-        change -= p * change.sum(axis=1, keepdims=True)
-        product = (objective.design @ objective.weighted(change.T).T).T.ravel() / objective.cases
-        return np.asarray(product + (objective.l2 + self._damping) * vector)
+        self.products += 1
+        outputs, size = self._objective.outputs, kernels.largest(vector) or 1
+        change = self._by_row @ (vector / size).astype(self._x.dtype).reshape(outputs, -1).T
+        if outputs > 1:
+            change -= np.einsum("ik,ik->i", self._p, change)[:, None]
+        change *= self._bends
+        return np.asarray((self._x @ change).T.ravel() * np.float64(size) + self._damping * vector)
 
-    def solve(self, gradient: Floats, free: Mask | bool = True) -> Floats:
+    def solve(self, gradient: Floats, free: Mask | None = None) -> Floats:
         """By conjugate gradients, and more exactly as the gradient gets smaller."""
         objective = self._objective
-        left = (gradient if objective.l1.any() else objective.centred(gradient)) * free
-        size = float(np.linalg.norm(left))
-        enough = max(size * min(0.1, size**0.5), 1e-15)
+        left = objective.centred(gradient) if free is None else gradient * free
+        size = math.sqrt(left @ left)
+        enough = max(size * min(0.2, size**0.5), min(0.2 * size, 1e-11), 1e-15)
         move, direction, last = np.zeros(len(left)), np.zeros(len(left)), 1.0
-        for _ in range(_MOST_PRODUCTS):
+        for _ in range(_MOST_BEFORE_A_HESSIAN if objective.has_hessian else _MOST_PRODUCTS):
             progress.report()
-            self.singular = bool(np.linalg.norm(left) > enough)
+            self.singular = not left @ left <= enough * enough
             if not self.singular:
                 break
-            scaled = left / self._diagonal
-            direction = scaled + (left @ scaled) / last * direction
-            last, product = left @ scaled, self.times(direction) * free
+            scaled = self._guide.solve(left)
+            direction = scaled + (slope := float(left @ scaled)) / last * direction
+            last, product = slope, self.times(direction)
+            product = product if free is None else product * free
             length = last / (direction @ product)
             move += length * direction
             left = left - length * product
-        return move if objective.l1.any() else objective.centred(move)
+        return objective.centred(move) if free is None else move
 
     def lasso_move(self, gradient: Floats, theta: Floats, l1: Floats) -> Floats:
         """The weights that are free to move do so, and any that would change sign stops at 0."""
@@ -61,7 +107,7 @@ class ImplicitCurvature:
         slope = np.where(theta != 0, gradient + l1 * np.sign(theta), shrunk)
         sides = np.where(theta != 0, np.sign(theta), -np.sign(slope)) * (l1 > 0)
         # L1 does not bend, so repeated terms would make the move endless.
-        self._damping = max(kernels.largest(slope), _DAMPING)
+        self._damping = self._damping + kernels.largest(slope)
         whole = -self.solve(slope, (theta != 0) | (slope != 0))
         for length in 0.5 ** np.arange(50):
             move = np.where((theta + length * whole) * sides < 0, -theta, length * whole)
@@ -69,12 +115,20 @@ class ImplicitCurvature:
                 break
         return move
 
-    def proves(self, theta: Floats, gradient: Floats, gap: float) -> bool:
-        """Whether θ is the best. With no penalty, the proof is that its move was solved for."""
-        objective = self._objective
-        if objective.l1.any() or objective.l2.any():
-            return objective.duality_gap(theta, gradient) < gap
-        return not self.singular
+    def proves(self, theta: Floats, gradient: Floats) -> bool:
+        """Whether θ is the best."""
+        objective, guide = self._objective, self._guide
+        if objective.is_penalised:
+            return objective.duality_gap(theta, gradient) < GAP
+        if guide.factor is None or objective.outputs > 1:
+            return not (self.singular or objective.has_hessian)  # the move was solved for
+        # The Hessian is at least `share` of the guide, which bounds the exact move. If that changes
+        # no score by ½, it solves the dual problem, and the gap is at most its gain.
+        p = objective.probabilities(theta)[:, 0]
+        bends = objective.weighted(p * (1 - p)) / objective.cases
+        share = (bends / guide.bends.clip(1e-300))[:: guide.every].min() / guide.every
+        gain = gradient @ guide.solve(gradient) / max(share, 1e-300)
+        return bool(gain < min(GAP, bends.min() / 4))
 
     def flat_directions(self) -> Floats:
         return np.empty((self._objective.terms, 0))

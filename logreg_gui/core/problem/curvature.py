@@ -13,11 +13,16 @@ _FLAT, _FLAT_IF_REFINED = 1e-14, 1e-23
 """Curvature below this share of the largest is rounding noise."""
 
 
-@cache
-def _lapack() -> Any:
-    from scipy.linalg import lapack  # slow to import, so not before it is needed
+def linear_algebra(name: str, matrix: Floats) -> Any:
+    """LAPACK's or BLAS's routine for the precision of the matrix."""
+    return _routine(("s" if matrix.itemsize == 4 else "d") + name)
 
-    return lapack
+
+@cache
+def _routine(name: str) -> Any:
+    from scipy.linalg import blas, lapack  # slow to import, so not before it is needed
+
+    return getattr(lapack, name, None) or getattr(blas, name)
 
 
 class Curvature:
@@ -26,10 +31,14 @@ class Curvature:
     def __init__(self, hessian: Floats, along: Callable[[Floats], Floats] | None = None) -> None:
         """`along(W)` is W·H·Wᵀ from the data. It recovers digits that forming H has lost."""
         self.matrix = hessian
-        self._factor, failed = _lapack().dpotrf(hessian)
+        self._factor, failed = _routine("dpotrf")(hessian)
         self.singular = bool(failed) or kernels.smallest_pivot(self._factor.T, hessian) < 1e-9
-        if not self.singular:
+        self._along, self._is_decomposed = along, False
+
+    def _decompose(self) -> None:
+        if self._is_decomposed:
             return
+        hessian, along = self.matrix, self._along
         # Balanced, so that one heavily penalised term does not make the others look flat.
         self._unit = np.sqrt(np.maximum(hessian.diagonal(), 1.0))
         self._bends, self._axes = np.linalg.eigh(hessian / np.outer(self._unit, self._unit))
@@ -38,11 +47,13 @@ class Curvature:
         if along:
             self._refine(along)
             self._floor, self._noise = max(_FLAT_IF_REFINED * largest, 1e-200), 1e-10
+        self._is_decomposed = True
 
     def solve(self, gradient: Floats) -> Floats:
         """H⁻¹·gradient, with no move along a direction that has neither curvature nor slope."""
         if not self.singular:
-            return np.asarray(_lapack().dpotrs(self._factor, gradient)[0])
+            return np.asarray(_routine("dpotrs")(self._factor, gradient)[0])
+        self._decompose()
         slopes = self._axes.T @ (gradient / self._unit)
         slopes[(self._bends < self._floor) & (np.abs(slopes) < self._noise)] = 0
         return np.asarray(self._axes @ (slopes / np.maximum(self._bends, self._floor)) / self._unit)
@@ -51,6 +62,7 @@ class Curvature:
         """Orthonormal columns along which the cost does not bend."""
         if not self.singular:
             return np.empty((len(self.matrix), 0))
+        self._decompose()
         return np.linalg.qr(self._axes[:, self._bends < self._floor] / self._unit[:, None])[0]
 
     def _refine(self, along: Callable[[Floats], Floats]) -> None:

@@ -61,7 +61,10 @@ def sparse_design(x: Inputs, centre: Floats, factor: Floats) -> Inputs:
 
     ones = sparse.csr_array(np.ones((x.shape[0], 1)))
     x = x - ones @ sparse.csr_array(centre[None]) if centre.any() else x
-    return sparse.hstack([ones, x @ sparse.diags_array(factor)], format="csr").T
+    design = sparse.hstack([ones, x], format="csr")
+    if (factor != 1).any():
+        design.data *= np.append(1, factor)[design.indices]
+    return design.T
 
 
 def _load(basis: Basis, rows: Rows, origin: Floats, factor: Floats) -> tuple[Floats, Floats]:

@@ -26,6 +26,10 @@ class FirthObjective(Objective):
         self.small, self.may_sample, self.is_penalised = False, False, True
         self.work *= 1 + self.terms // 2
 
+    @property
+    def prefers_products(self) -> bool:
+        return False
+
     def evaluate(self, theta: Floats, gradient: Floats) -> float:
         cost = super().evaluate(theta, gradient)
         if (found := self._leverages(theta)) is None:

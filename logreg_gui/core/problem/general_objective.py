@@ -5,8 +5,10 @@ and class 0 has the score 0. The design is not signed.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import combinations_with_replacement
 from typing import Any, Self
 
 import numpy as np
@@ -17,9 +19,9 @@ from logreg_gui.core.limits import MAX_TERMS
 from logreg_gui.core.model.model import probabilities_of
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.objective import EXP_AND_LOG, Objective
-from logreg_gui.core.problem.parallel import SMALL_WORK
+from logreg_gui.core.problem.parallel import SMALL_WORK, over_rows
 
-_POWER_STEPS, _FEW_TERMS = 40, 250
+_FEW_TERMS = 150
 
 
 @dataclass(eq=False)
@@ -34,14 +36,16 @@ class GeneralObjective(Objective):
         self.outputs = self.terms // self.width
         self.chance_cost = math.log(max(self.outputs, 2))
         self.has_hessian = self.terms <= MAX_TERMS + 1
-        is_firm = self.l2[-1] > 0 and not self.l1.any()
-        self.prefers_products = not self.has_hessian or (is_firm and self.terms > _FEW_TERMS)
         cells = self.design.nnz * 3 if self.is_sparse else self.design.size
         self.work = self.outputs * (cells + self.rows * EXP_AND_LOG) + self.terms
         self.small = self.work < SMALL_WORK and not self.is_sparse
         self._count_cases()
         # A sample would miss most of the rare terms of sparse rows.
         self.may_sample &= not (self.prefers_products or self.is_sparse)
+
+    @property
+    def prefers_products(self) -> bool:
+        return not self.has_hessian or (self.is_penalised and self.terms > _FEW_TERMS)
 
     @property
     def is_sparse(self) -> bool:
@@ -130,40 +134,42 @@ class GeneralObjective(Objective):
         return np.array([self.evaluate(np.array(theta), unused) for theta in thetas])
 
     def hessian(self, theta: Floats) -> Floats:
+        return self.hessian_among(theta, np.arange(self.terms))
+
+    def hessian_among(self, theta: Floats, some: Ints) -> Floats:
         """Where nothing can change the cost, it is given a curvature, so that it can be solved."""
-        p, x, count = self.probabilities(theta), self.design, self.outputs
-        blocks = np.empty((count, self.width, count, self.width))
-        for k, m in zip(*np.triu_indices(count), strict=True):
+        p, (classes, terms) = self.probabilities(theta).T, divmod(some, self.width)
+        ends = np.searchsorted(classes, np.arange(self.outputs + 1)).tolist()
+        places = [*map(slice, ends, ends[1:])]
+        gram, hessian = self._gram([terms[place] for place in places]), np.empty((len(some),) * 2)
+        for k, m in combinations_with_replacement(range(self.outputs), 2):
             progress.report()
-            weights = self.weighted(p[:, k] * ((k == m) - p[:, m])) / self.cases
-            blocks[k, :, m] = blocks[m, :, k] = dense((x * weights) @ x.T)
-        free = np.flatnonzero(self.shifts & (self.l1[: self.width] == 0))
-        blocks[:, free, :, free] += 1 / count**2
-        hessian = blocks.reshape(self.terms, self.terms)
-        is_absent = np.tile(np.asarray(abs(x).sum(axis=1)) == 0, count) * (self.every == 1)
-        hessian[np.diag_indices(self.terms)] += self.l2 + is_absent
+            block = gram(self.weighted(p[k] * ((k == m) - p[m])), k, m) / self.cases
+            hessian[places[k], places[m]], hessian[places[m], places[k]] = block, block.T
+        free = (self.shifts & (self.l1[: self.width] == 0))[terms]
+        hessian += (free & (terms == terms[:, None])) / self.outputs**2
+        hessian.flat[:: len(some) + 1] += self.l2[some] + self._is_absent[terms]
         return hessian
 
-    def curvature_bound(self) -> float:
-        """By the power method. Böhning's bound for several classes is twice that for two."""
-        vector, size = np.random.default_rng(0).random(self.width), 0.0
-        with np.errstate(all="ignore"):
-            for _ in range(_POWER_STEPS):
-                vector = self.design @ self.weighted(self.design.T @ vector) / self.cases
-                vector /= (size := float(np.linalg.norm(vector)))
-        return size / (4 if self.outputs == 1 else 2) + float(self.l2.max())
+    def _gram(self, terms: list[Ints]) -> Callable[[Floats, int, int], Floats]:
+        """Σ weight·x·xᵀ between the chosen terms of two classes."""
+        if not self.is_sparse:
+            lines = [self.design if len(own) == self.width else self.design[own] for own in terms]
+            return lambda weights, k, m: (lines[k] * weights) @ lines[m].T
+        places = np.full((self.outputs, self.width), -1)
+        for place, own in zip(places, terms, strict=True):
+            place[own] = np.arange(len(own))
 
-    def duality_gap(self, theta: Floats, gradient: Floats) -> float:
-        """The most by which a penalised cost can be above the lowest one."""
-        slope, held = gradient - self.l2 * theta, (self.l1 > 0) | (self.l2 > 0)
-        # An intercept has no penalty, so its best value is only taken to be within 100.
-        gap = 100 * np.abs(slope[~held]).sum()
-        slope, theta, l1, l2 = slope[held], theta[held], self.l1[held], self.l2[held]
-        if l2.all():
-            dual = np.maximum(np.abs(slope) - l1, 0) ** 2 / (2 * l2)
-            return float(gap + ((l2 * theta / 2 + slope) * theta + l1 * np.abs(theta) + dual).sum())
-        share = min(1.0, float((l1 / np.maximum(np.abs(slope), 1e-300)).min()))
-        return float(gap + l1 @ np.abs(theta) + share * slope @ theta + (1 - share) ** 2 * 100)
+        def gram(weights: Floats, k: int, m: int) -> Floats:
+            size, work = max(len(terms[k]), len(terms[m])), 2 * (self.design.nnz / self.rows) ** 2
+            piece = partial(kernels.sparse_gram, self.by_row, weights, places[k], places[m], size)
+            return over_rows(piece, self.rows, work)[: len(terms[k]), : len(terms[m])]
+
+        return gram
+
+    @cached_property
+    def _is_absent(self) -> Mask:
+        return np.asarray((abs(self.design) @ np.ones(self.rows) == 0) & (self.every == 1))
 
     @cached_property
     def _by_data_row(self) -> Inputs:

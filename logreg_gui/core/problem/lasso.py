@@ -3,11 +3,24 @@
 import numpy as np
 
 from logreg_gui.core import progress
-from logreg_gui.core.arrays import Floats
+from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.curvature import Curvature
 
-_ROUNDS = 500
+_ROUNDS, _SWEEPS = 500, 100
+_FEWEST_NEW = 40
+
+
+def working_set(gradient: Floats, theta: Floats, l1: Floats) -> Ints:
+    """The parameters that may move in this step: those in use, and those that most want to be."""
+    if len(theta) <= _FEWEST_NEW:
+        return np.arange(len(theta))
+    is_used, pull = (theta != 0) | (l1 == 0), np.abs(gradient) - l1 * (1 - 1e-6)
+    waiting = np.flatnonzero(~is_used & (pull > 0))
+    if len(waiting) > (room := max(_FEWEST_NEW, int(np.count_nonzero(is_used)))):
+        waiting = waiting[np.argpartition(-pull[waiting], room)[:room]]
+    is_used[waiting] = True
+    return np.flatnonzero(is_used)
 
 
 def lasso_move(hessian: Floats, gradient: Floats, theta: Floats, l1: Floats) -> Floats:
@@ -16,7 +29,7 @@ def lasso_move(hessian: Floats, gradient: Floats, theta: Floats, l1: Floats) -> 
     for _ in range(_ROUNDS):
         progress.report()
         slope = gradient + hessian @ (target - theta)
-        kernels.sweep_coordinates(hessian, slope, l1, target, 10)
+        kernels.sweep_coordinates(hessian, slope, l1, target, _SWEEPS)
         while not _solve_active(hessian, slope, l1, target):
             pass
         zero = (target == 0) & (l1 > 0)
@@ -28,9 +41,9 @@ def lasso_move(hessian: Floats, gradient: Floats, theta: Floats, l1: Floats) -> 
 def _solve_active(hessian: Floats, slope: Floats, l1: Floats, target: Floats) -> bool:
     """Move the non-zero weights to their best values. False if one reached zero on the way."""
     active = np.flatnonzero((target != 0) | (l1 == 0))
-    now = target[active]
+    now, lines = target[active], hessian[active]
     pull = slope[active] + l1[active] * np.sign(now)
-    move = -Curvature(hessian[np.ix_(active, active)]).solve(pull)
+    move = -Curvature(lines.take(active, axis=1)).solve(pull)
     crossing = (l1[active] > 0) & (np.sign(now + move) != np.sign(now))
     if crossing.any():
         shares = -now[crossing] / move[crossing]
@@ -38,5 +51,5 @@ def _solve_active(hessian: Floats, slope: Floats, l1: Floats, target: Floats) ->
         first = np.flatnonzero(crossing)[shares.argmin()]
         move[first] = -now[first]
     target[active] += move
-    slope += hessian[:, active] @ move
+    slope += move @ lines
     return not crossing.any()

@@ -14,10 +14,10 @@ from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats, Mask
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.careful_newton import CarefulNewton
-from logreg_gui.core.problem.conjugate_gradients import ImplicitCurvature
+from logreg_gui.core.problem.conjugate_gradients import ImplicitCurvature, Preconditioner
 from logreg_gui.core.problem.curvature import Curvature
 from logreg_gui.core.problem.general_objective import GeneralObjective
-from logreg_gui.core.problem.lasso import lasso_move
+from logreg_gui.core.problem.lasso import lasso_move, working_set
 from logreg_gui.core.problem.line_search import backtrack, rounding
 from logreg_gui.core.problem.objective import Objective
 from logreg_gui.core.problem.separation import CONFIDENT, separable_rows
@@ -28,14 +28,15 @@ AnyCurvature = Curvature | ImplicitCurvature
 
 _ENDINGS = (None, Status.CONVERGED, Status.SEPARABLE, Status.ROUNDING)
 _COST, _GAIN, _LENGTH, _EVERY, _ENDING, _VECTORS = range(6)
-_FAR_OFF = 0.02
-"""While a step gains more than this share of the cost, a rough Hessian does as well as any."""
 _CAREFUL = 0
 """In place of `every`: the steps are now `CarefulNewton`'s, and θ is the model's weights."""
 _NOISY = 1e-7
 """Such an error in the scores shows in the cost."""
-_GAP = 1e-9
-"""Without a Hessian, a duality gap below this is the proof of convergence."""
+_BY_PRODUCTS = 2
+"""In place of `every`, where the objective prefers products and they have not failed yet."""
+_MOST_IN_A_SET = 1000
+_PRODUCTS_IN_A_GUIDE = 30
+"""Making a preconditioner takes about as long as one product for each so many terms."""
 
 
 class NewtonMethod:
@@ -50,7 +51,8 @@ class NewtonMethod:
         self._has_l1 = bool(np.count_nonzero(objective.l1))
         self.penalised = objective.is_penalised
         self.sampling = HessianSampling(objective)
-        self._factored: tuple[bytes, int, AnyCurvature] | None = None
+        self._factored: tuple[bytes, int, Curvature] | None = None
+        self._guided: tuple[bytes, Preconditioner] | None = None
         self.separable: Mask | None = None
 
     def start(self, theta: Floats, memory: Floats) -> None:
@@ -76,15 +78,25 @@ class NewtonMethod:
     def is_careful(self, memory: Floats) -> bool:
         return memory.item(_EVERY) == _CAREFUL
 
-    def curvature(self, memory: Floats) -> AnyCurvature:
-        """The Hessian that the last ordinary step used."""
-        anchor, every = self.vectors(memory)[2], int(memory[_EVERY])
-        return self._curvature(anchor, every or 1)
+    def flat_directions(self, memory: Floats) -> Floats:
+        """Of the Hessian that the last ordinary step used."""
+        (theta, gradient, anchor), every = self.vectors(memory), int(memory[_EVERY])
+        if (
+            self._has_l1
+            and len(some := working_set(gradient, theta, self.objective.l1)) <= _MOST_IN_A_SET
+        ):
+            found = Curvature(self.objective.hessian_among(theta, some)).flat_directions()
+            flat = np.zeros((len(theta), found.shape[1]))
+            flat[some] = found
+            return flat
+        if self._has_l1 or (self.sampling.by_products and every == _BY_PRODUCTS):
+            return np.empty((len(theta), 0))
+        return self._curvature(anchor, every or 1).flat_directions()
 
     def step(self, memory: Floats) -> Floats:
         """Takes one step in the memory, and returns the new θ."""
         theta, gradient, anchor = self.vectors(memory)
-        cost, last_gain, last_length, every, _ = memory[:_VECTORS].tolist()
+        cost, last_gain, _, every, _ = memory[:_VECTORS].tolist()
         sampling, careful = self.sampling, self._careful
         if careful and every == _CAREFUL:
             gain, length, ending = careful.step(theta, last_gain)
@@ -93,22 +105,7 @@ class NewtonMethod:
             return theta
         if sampling.jumps and last_gain == math.inf and self._jump_to_sample_optimum(memory):
             return theta
-        renew, every = sampling.next_hessian(int(every), last_gain / (cost or 1), last_length)
-        if renew:
-            anchor[:] = theta
-        curvature = self._curvature(anchor, every)
-        move, gain = self._move(curvature, theta, gradient)
-        is_exact = renew and every == 1
-        if not is_exact and (
-            sampling.is_too_slow(gain, last_gain, cost) or (curvature.singular and every > 1)
-        ):
-            anchor[:], every = theta, 1
-            curvature = self._curvature(anchor, 1)
-            move, gain = self._move(curvature, theta, gradient)
-        is_unsolved = isinstance(curvature, ImplicitCurvature) and curvature.singular
-        if is_unsolved and self.objective.has_hessian:
-            curvature = Curvature(self.objective.hessian(theta))
-            move, gain = self._move(curvature, theta, gradient)
+        curvature, move, gain, every = self._propose(memory)
         noise = rounding(theta)
         settled = gain <= 1e-8 * cost and kernels.negligible(move, theta)
         # With terms that are very alike, rounding stops the progress before that.
@@ -117,9 +114,31 @@ class NewtonMethod:
         # Among huge parameters every move looks small, but no optimum is worse than θ = 0.
         settled = settled and cost <= self.objective.chance_cost + 1e-9
         length, cost = backtrack(self.objective, theta, cost, move, gain, gradient)
-        if settled and isinstance(curvature, ImplicitCurvature):
-            settled = curvature.proves(theta, gradient, _GAP)
+        if isinstance(curvature, ImplicitCurvature):
+            is_over, settled = (
+                settled or at_the_floor or not length,
+                settled and curvature.proves(theta, gradient),
+            )
             at_the_floor = at_the_floor and gain < 1e-24
+            if (
+                is_over
+                and not settled
+                and self.objective.has_hessian
+                and (at_the_floor or not length or not self.penalised)
+            ):
+                memory[:_VECTORS] = (
+                    cost,
+                    math.ulp(0) + gain * 100,
+                    length,
+                    1,
+                    0,
+                )  # a Hessian must decide
+                return theta
+            if (
+                curvature.products * _PRODUCTS_IN_A_GUIDE * self.objective.outputs
+                > 3 * self.objective.width
+            ):
+                anchor[:] = theta
         stuck = length == 0 or at_the_floor or (settled and curvature.singular)
         if self._is_separable(theta, cost, gain, last_gain, stuck):
             ending = Status.SEPARABLE
@@ -147,9 +166,10 @@ class NewtonMethod:
         return theta
 
     def solve(self, theta: Floats, enough_gain: float = -math.inf) -> Floats:
-        """The memory at the end of a run from θ."""
+        """The memory at the end of a run from θ, which is 0 or else close to the best."""
         memory = np.empty(self.memory_size)
         self.start(theta, memory)
+        memory[_GAIN] = 1e9 if theta.any() else math.inf  # only the latter jumps
         for _ in range(DEFAULT_STEPS):
             progress.report()
             self.step(memory)
@@ -157,33 +177,57 @@ class NewtonMethod:
                 break
         return memory
 
-    def _curvature(self, theta: Floats, every: int) -> AnyCurvature:
+    def _propose(self, memory: Floats) -> tuple[AnyCurvature, Floats, float, int]:
+        """Newton's move with the fall in cost that it predicts, what it came from, and `every`."""
+        (theta, gradient, anchor), objective = self.vectors(memory), self.objective
+        cost, last_gain, every = memory[_COST], memory[_GAIN], int(memory[_EVERY])
+        curvature: AnyCurvature
+        if self._has_l1:
+            move, l1 = np.zeros(len(theta)), objective.l1
+            some = working_set(gradient, theta, l1)
+            if len(some) <= _MOST_IN_A_SET or (objective.has_hessian and every != _BY_PRODUCTS):
+                hessian = objective.hessian_among(theta, some)
+                move[some] = lasso_move(hessian, gradient[some], theta[some], l1[some])
+                curvature = Curvature(hessian)
+            else:
+                curvature = self._implicit(theta, anchor)
+                move = curvature.lasso_move(gradient, theta, l1)
+            gain = gradient @ move + l1 @ (np.abs(theta + move) - np.abs(theta))
+            return curvature, move, abs(float(gain)), every
+        if self.sampling.by_products and every == _BY_PRODUCTS:
+            curvature, is_exact = self._implicit(theta, anchor), not objective.has_hessian
+        else:
+            if renew := not self.sampling.jumps or last_gain > 1e-5 * cost:
+                anchor[:] = theta
+            every = every if self.sampling.jumps else 1
+            curvature, is_exact = self._curvature(anchor, every), renew and every == 1
+        move, gain = self._move(curvature, theta, gradient)
+        is_slow = self.sampling.jumps and gain > 0.05 * last_gain
+        if not is_exact and (is_slow or (curvature.singular and every > 1)):
+            anchor[:], every = theta, 1
+            curvature = self._curvature(anchor, 1)
+            move, gain = self._move(curvature, theta, gradient)
+        return curvature, move, gain, every
+
+    def _curvature(self, theta: Floats, every: int) -> Curvature:
         key = theta.tobytes()
         if self._factored is None or self._factored[:2] != (key, every):
             objective = self.objective if every == 1 else self.objective.sampled(every)
-            refinable = objective.every == 1 and not self._has_l1 and type(objective) is Objective
+            refinable = objective.every == 1 and type(objective) is Objective
             along = partial(objective.hessian_along, theta) if refinable else None
-            if isinstance(objective, GeneralObjective) and objective.prefers_products:
-                self._factored = key, every, ImplicitCurvature(objective, theta)
-            else:
-                self._factored = key, every, Curvature(objective.hessian(theta), along)
+            self._factored = key, every, Curvature(objective.hessian(theta), along)
         return self._factored[2]
+
+    def _implicit(self, theta: Floats, anchor: Floats) -> ImplicitCurvature:
+        if self._guided is None or self._guided[0] != anchor.tobytes():
+            self._guided = anchor.tobytes(), Preconditioner(self.objective, anchor)
+        return ImplicitCurvature(self.objective, theta, self._guided[1])
 
     def _move(
         self, curvature: AnyCurvature, theta: Floats, gradient: Floats
     ) -> tuple[Floats, float]:
-        """Newton's move, and the fall in cost that the slope predicts for it."""
-        if not self._has_l1:
-            move = -curvature.solve(gradient)
-            if isinstance(self.objective, GeneralObjective):
-                move = self.objective.steadied(move, theta)
-            return move, abs(float(gradient.dot(move)))
-        l1 = self.objective.l1
-        if isinstance(curvature, ImplicitCurvature):
-            move = curvature.lasso_move(gradient, theta, l1)
-        else:
-            move = lasso_move(curvature.matrix, gradient, theta, l1)
-        return move, abs(float(gradient @ move + l1 @ (np.abs(theta + move) - np.abs(theta))))
+        move = self.objective.steadied(-curvature.solve(gradient), theta)
+        return move, abs(float(gradient.dot(move)))
 
     def _jump_to_sample_optimum(self, memory: Floats) -> bool:
         sample = self.objective.sampled(self.sampling.sample_every)
@@ -223,27 +267,11 @@ class HessianSampling:
 
     def __init__(self, objective: Objective) -> None:
         rows, terms = objective.rows, objective.terms
-        whole = objective.may_sample
+        self.by_products = objective.prefers_products
         self.sample_every = rows // max(1500, 40 * terms, min(rows // 16, 30_000))
-        self.jumps = whole and self.sample_every >= 4
+        self.jumps = objective.may_sample and self.sample_every >= 4 and not self.by_products
         """With many rows, the first step goes to the optimum of a sample."""
-        self.wide = whole and not self.jumps and terms >= 32 and rows * terms**2 > 5_000_000
-        """With many terms, rough Hessians lead the way and one exact one finishes."""
-        self.first_every = 1
+        self.first_every = _BY_PRODUCTS if self.by_products else 1
         if self.jumps:
             # No more rows than make the Hessian right to 1%, or cost as much as two gradients.
             self.first_every = min(max(1, rows // (15_000 * terms), terms // 32), self.sample_every)
-        elif self.wide:
-            self.first_every = max(1, rows // (12 * terms))
-
-    def next_hessian(self, every: int, last_share: float, last_length: float) -> tuple[bool, int]:
-        """Whether to compute one at the present θ, and from which rows."""
-        if self.jumps:
-            return last_share > 1e-5, every
-        if self.wide and last_share > _FAR_OFF:
-            return True, 1 if 0 < last_length < 1 else every
-        return not self.wide or every > 1, 1
-
-    def is_too_slow(self, gain: float, last_gain: float, cost: float) -> bool:
-        """Whether the shortcut has stopped paying."""
-        return gain > 0.05 * last_gain and not (self.wide and last_gain > _FAR_OFF * cost)

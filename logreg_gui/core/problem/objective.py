@@ -8,16 +8,18 @@ from typing import Any, Self
 import numpy as np
 
 from logreg_gui.core import progress
-from logreg_gui.core.arrays import Floats, Inputs, Ints
+from logreg_gui.core.arrays import Floats, Inputs, Ints, is_sparse
 from logreg_gui.core.limits import MAX_CELLS, MAX_ROWS
 from logreg_gui.core.messages import InputError
-from logreg_gui.core.model.model import deviations_of
+from logreg_gui.core.model.model import deviations_of, sigmoid
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.kernels import BLOCK
 from logreg_gui.core.problem.parallel import SMALL_WORK, over_rows
 
 EXP_AND_LOG = 12
 """Their work for one row, in multiplications."""
+_FEW_TERMS, _ROWS_FOR_A_TERM = 96, 160
+_POWER_STEPS = 40
 
 
 @dataclass(eq=False)
@@ -38,8 +40,6 @@ class Objective:
 
     outputs, chance_cost, has_hessian = 1, math.log(2), True
     """The rows of θ, the cost at θ = 0, and whether `hessian` is affordable."""
-    prefers_products = False
-    """Whether Newton's move is found sooner from the Hessian's products with vectors."""
 
     def __post_init__(self) -> None:
         self.terms: int = self.design.shape[0]
@@ -59,6 +59,22 @@ class Objective:
         self.may_sample = self.counts is None and self.every == 1
         """Whether some of its rows can stand in for all."""
         self.is_penalised = bool(np.count_nonzero(self.l2) or np.count_nonzero(self.l1))
+
+    @property
+    def prefers_products(self) -> bool:
+        """Whether Newton's move is found sooner from the Hessian's products with vectors."""
+        is_tall = self.may_sample and self.rows >= _ROWS_FOR_A_TERM * self.terms
+        return self.terms > _FEW_TERMS and self.every == 1 and not is_tall
+
+    @cached_property
+    def rough_design(self) -> Inputs:
+        """In single precision, which is twice as quick, where a Hessian could take over from it."""
+        is_safe = self.has_hessian and not is_sparse(self.design)
+        return self.design.astype(np.float32) if is_safe else self.design
+
+    @cached_property
+    def squared_design(self) -> Inputs:
+        return self.rough_design**2
 
     def weighted(self, values: Floats) -> Floats:
         """Values with a last axis by row, each multiplied by its row's count."""
@@ -107,6 +123,14 @@ class Objective:
         """θ without any part that all the classes share at no cost."""
         return theta
 
+    def steadied(self, move: Floats, theta: Floats) -> Floats:
+        """Newton's move, without what rounding has added to the part that all the classes share."""
+        return move
+
+    def probabilities(self, theta: Floats) -> Floats:
+        """Rows × outputs. With a signed design, that of each row's own class."""
+        return sigmoid(self.margins(theta))[:, None]
+
     def evaluate(self, theta: Floats, gradient: Floats) -> float:
         """The cost. `gradient` becomes the gradient of all of it but the L1 penalty."""
         if self.small:
@@ -140,10 +164,39 @@ class Objective:
         kernels.penalise_curvature(total, self.cases, self.l2)
         return total
 
+    def hessian_among(self, theta: Floats, some: Ints) -> Floats:
+        """Its part for some parameters, which include all that are not 0."""
+        if len(some) == self.terms:
+            return self.hessian(theta)
+        part = replace(self, design=self.design[some], l2=self.l2[some], l1=self.l1[some])
+        return part.hessian(theta[some])
+
     def curvature_bound(self) -> float:
         """L, the most that the cost can bend, which it does where every p is ½."""
-        hessian = self.hessian(np.zeros(self.terms))
-        return float(np.linalg.eigvalsh(hessian)[-1]) if np.isfinite(hessian).all() else math.inf
+        if self.y is None and self.terms <= max(self.rows, 5 * _FEW_TERMS):
+            hessian = self.hessian(np.zeros(self.terms))
+            return (
+                float(np.linalg.eigvalsh(hessian)[-1]) if np.isfinite(hessian).all() else math.inf
+            )
+        # By the power method. Böhning's bound for several classes is twice that for two.
+        vector, size = np.random.default_rng(0).random(self.width), 0.0
+        with np.errstate(all="ignore"):
+            for _ in range(_POWER_STEPS):
+                vector = self.design @ self.weighted(self.design.T @ vector) / self.cases
+                vector /= (size := float(np.linalg.norm(vector)))
+        return size / (4 if self.outputs == 1 else 2) + float(self.l2.max())
+
+    def duality_gap(self, theta: Floats, gradient: Floats) -> float:
+        """The most by which a penalised cost can be above the lowest one."""
+        slope, held = gradient - self.l2 * theta, (self.l1 > 0) | (self.l2 > 0)
+        # An intercept has no penalty, so its best value is only taken to be within 100.
+        gap = 100 * np.abs(slope[~held]).sum()
+        slope, theta, l1, l2 = slope[held], theta[held], self.l1[held], self.l2[held]
+        if l2.all():
+            dual = np.maximum(np.abs(slope) - l1, 0) ** 2 / (2 * l2)
+            return float(gap + ((l2 * theta / 2 + slope) * theta + l1 * np.abs(theta) + dual).sum())
+        share = min(1.0, float((l1 / np.maximum(np.abs(slope), 1e-300)).min()))
+        return float(gap + l1 @ np.abs(theta) + share * slope @ theta + (1 - share) ** 2 * 100)
 
     def hessian_along(self, theta: Floats, directions: Floats) -> Floats:
         """W·H·Wᵀ for the rows W of `directions`, without the rounding of H itself."""

@@ -136,10 +136,10 @@ class Problem:
         careful = CarefulNewton(self.standard, self.basis, rows, self.centre, self.spread)
         return NewtonMethod(self.standard, careful)
 
-    def lowest_from(self, theta: Floats) -> Floats:
-        """The standard θ at which Newton's method ends, from this standard θ."""
+    def lowest_from(self, theta: Floats, enough_gain: float) -> Floats:
+        """The standard θ at which Newton's method ends, or gains too little, from this one."""
         method = self.newton()
-        return self._standard_theta(method, method.solve(theta))
+        return self._standard_theta(method, method.solve(theta, enough_gain))
 
     @property
     def nbytes(self) -> int:
@@ -232,7 +232,7 @@ class Problem:
             cost=0.0 if separable is not None and separable.all() else method.cost(memory),
             exists=ending is Status.CONVERGED,
             separable=separable,
-            flat=method.curvature(memory).flat_directions(),
+            flat=method.flat_directions(memory),
         )
 
     def _standard_theta(self, method: NewtonMethod, memory: Floats) -> Floats:

@@ -79,7 +79,7 @@ class Newton(Solver):
             note = "The move minimises the cost's quadratic model plus the L1 penalty."
         elif objective.prefers_products:
             note = "H × move = gradient, solved roughly and without forming the Hessian H."
-        elif sampling.jumps or sampling.wide:
+        elif sampling.jumps:
             note = "H × move = gradient, with the Hessian H from a sample or an earlier step."
         elif objective.y is not None or objective.counts is not None or self.problem.settings.firth:
             note = "H × move = gradient, where H is the Hessian."

@@ -1,8 +1,10 @@
 """A fit as the command line and Python ask for it: from options and a dataset to a summary."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
+from logreg_gui.core.arrays import dense
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.evaluation.summary import Summary
 from logreg_gui.core.evaluation.validation import (
@@ -12,6 +14,8 @@ from logreg_gui.core.evaluation.validation import (
     cross_validated_loss,
 )
 from logreg_gui.core.messages import Message
+from logreg_gui.core.problem.state import Status
+from logreg_gui.core.solvers.catalogue import SOLVERS
 from logreg_gui.core.training.presets import resolve_options, with_usual_penalty
 from logreg_gui.core.training.runner import fit_dataset
 
@@ -27,6 +31,16 @@ class FitRequest:
         self._folds, self._profile = (self._options.pop(name, None) for name in ("cv", "profile"))
         self.model, self.solver, self.notes = resolve_options(self._options)
 
+    @property
+    def may_be_sparse(self) -> bool:
+        """Whether the answer is the same for sparse rows, which are not centred."""
+        is_linear = self.model.degree == 1 and "degree" not in self.automatic
+        is_exact = (
+            SOLVERS[self.solver.solver].proves_convergence
+            and self.solver.steps is self.solver.epochs is None
+        )
+        return is_linear and is_exact and not self.model.firth
+
     def fit(
         self, data: Dataset, threshold: float, notes: tuple[Message, ...], kind: type[Kind]
     ) -> Kind:
@@ -37,7 +51,16 @@ class FitRequest:
         if self.automatic:
             path = choose(data, model, self.automatic, self._folds, seed)
             model, notes = path.settings[path.best], (*notes, chosen_note(path, self.automatic))
-        summary = kind(fit_dataset(data, model, self.solver, threshold), notes)
+        result = fit_dataset(data, model, self.solver, threshold)
+        if result.ending is not Status.CONVERGED and data.is_sparse_by_choice:
+            # Only dense rows get careful steps, and the causes of separation.
+            train, test = (
+                rows and replace(rows, x=dense(rows.x)) for rows in (data.train, data.test)
+            )
+            result = fit_dataset(
+                replace(data, train=train or data.train, test=test), model, self.solver, threshold
+            )
+        summary = kind(result, notes)
         summary.cv_loss, summary.path, summary.wants_profile = cv_loss, path, bool(self._profile)
         summary.chosen = {name: getattr(model, name) for name in self.automatic}
         return summary

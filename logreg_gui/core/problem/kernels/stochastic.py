@@ -120,6 +120,25 @@ def accumulate_sparse(
 
 
 @kernel
+def sparse_gram(
+    sparse: SparseRows, weights: Floats, left: Ints, right: Ints, size: int, first: int, last: int
+) -> Floats:
+    """Σ weight·x·xᵀ. `left` and `right` give each term's place in the result, or −1 for none."""
+    out = np.zeros((size, size))
+    for row in range(first, last):
+        start, stop = sparse.starts[row], sparse.starts[row + 1]
+        for one in range(start, stop):
+            j = left[sparse.columns[one]]
+            if j >= 0:
+                value = weights[row] * sparse.values[one]
+                for other in range(start, stop):
+                    k = right[sparse.columns[other]]
+                    if k >= 0:
+                        out[j, k] += value * sparse.values[other]
+    return out
+
+
+@kernel
 def descend_by_rows(
     rows: Floats | None,
     sparse: SparseRows | None,

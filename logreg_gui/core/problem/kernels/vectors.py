@@ -46,14 +46,22 @@ def smallest_pivot(factor: Floats, matrix: Floats) -> float:
 def sweep_coordinates(
     hessian: Floats, slope: Floats, l1: Floats, theta: Floats, sweeps: int
 ) -> None:
-    """Coordinate descent on a quadratic plus L1. `slope` follows its gradient at θ."""
+    """Coordinate descent on a quadratic plus L1. `slope` follows its gradient at θ.
+
+    It stops early once the sweeps hardly gain any more.
+    """
+    total = 0.0
     for _ in range(sweeps):
+        gain = 0.0
         for j in range(len(theta)):
             bend = max(hessian[j, j], 1e-12)
             pull = theta[j] * bend - slope[j]
             best = math.copysign((abs(pull) - l1[j]) / bend, pull) if abs(pull) > l1[j] else 0.0
             change = best - theta[j]
             if change != 0.0:
-                theta[j] = best
+                theta[j], gain = best, gain + bend * change * change
                 for k in range(len(theta)):
                     slope[k] += change * hessian[j, k]
+        total += gain
+        if gain <= 1e-8 * total:
+            return
