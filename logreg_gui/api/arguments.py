@@ -66,23 +66,26 @@ def detached(result: Result) -> tuple[Result, bool]:
     The rows are copied last, into the room that the design had.
     """
     rows, x = result.data.train, np.empty_like(result.data.train.x)
-    width, ends = x.shape[1], set()
+    width, ends = x.shape[1], list[Floats]()
     side_by_side = max(1, _VALUES_AT_ONCE // width)
+    step = side_by_side * max(8, 64 * _VALUES_AT_ONCE // (side_by_side * width))
 
     def copy(first: int, last: int) -> None:
         # In blocks that stay in the cache, and folded into long rows, which numpy searches quickly.
-        for start in range(first, last, 256 * side_by_side):
-            stop = min(start + 256 * side_by_side, last)
-            block = x[start:stop]
-            block[:] = rows.x[start:stop]
-            if len(block) % side_by_side == 0:
-                block = block.reshape(-1, side_by_side * width)
-            for reduce in (np.maximum.reduce, np.minimum.reduce):
-                ends.update(reduce(reduce(block).reshape(-1, width)).tolist())
+        for start in range(first, last, step):
+            block = x[start : min(start + step, last)]
+            block[:] = rows.x[start : start + len(block)]
+            if np.maximum.reduce(block, None) >= 9 or np.minimum.reduce(block, None) <= -9:
+                if len(block) % side_by_side == 0:
+                    block = block.reshape(-1, side_by_side * width)
+                ends.extend(
+                    f(f(block).reshape(-1, width)) for f in (np.maximum.reduce, np.minimum.reduce)
+                )
 
     over_rows(copy, len(x), 4 * width)
+    extremes = [*np.max(ends, axis=0), *np.min(ends, axis=0)] if ends else ()
     data = Dataset(result.data.coding, Rows(x, rows.y, rows.source))
-    return replace(result, data=data), any(map(is_nines, ends))
+    return replace(result, data=data), any(map(is_nines, extremes))
 
 
 def array_dataset(

@@ -24,12 +24,11 @@ _FIRM_PIVOT = 1e-3
 
 
 class Preconditioner:
-    """One class's Hessian at some θ: from a sample of the rows, or else only its diagonal."""
+    """One class's Hessian at some probabilities: from a sample of the rows, or else only its diagonal."""
 
-    def __init__(self, objective: Objective, theta: Floats) -> None:
-        p = objective.probabilities(theta)
+    def __init__(self, objective: Objective, p: Floats) -> None:
         # The same for every class, so that no move strays into what the classes share.
-        self.bends = objective.weighted((p * (1 - p)).mean(axis=1)) / objective.cases
+        self.bends = objective.weighted((p * (1 - p)).mean(axis=0)) / objective.cases
         x, l2 = objective.rough_design, objective.l2[: objective.width] + _DAMPING
         self.factor, most = None, max(1, objective.rows // (_ROWS_FOR_A_TERM * len(l2)))
         is_tall = not (is_sparse(x) or objective.l1.any()) and objective.rows > len(l2)
@@ -45,8 +44,10 @@ class Preconditioner:
                 self.factor, self.every = factor, every
                 return
         own = objective.squared_design @ self.bends.astype(x.dtype)
-        # A weight that the rows hardly hold would otherwise be sent far off.
-        self._diagonal = np.tile(own + l2 + own.mean() / 100, objective.outputs)
+        # Under L2, rare terms all bend alike, which too much rescaling would spoil. Without it,
+        # a weight that the rows hardly hold would be sent far off.
+        own = np.where(l2 > _DAMPING, own / 16, own + own.mean() / 4)
+        self._diagonal = np.tile(own + l2, objective.outputs)
 
     def solve(self, vector: Floats) -> Floats:
         if (factor := self.factor) is None:
@@ -61,12 +62,11 @@ class Preconditioner:
 class ImplicitCurvature:
     """Stands in for `Curvature`."""
 
-    def __init__(self, objective: Objective, theta: Floats, guide: Preconditioner) -> None:
+    def __init__(self, objective: Objective, p: Floats, guide: Preconditioner) -> None:
         self._objective, self._guide, x = objective, guide, objective.rough_design
-        self._x, self._by_row = x, x.T
-        p = objective.probabilities(theta).clip(1e-15, 1 - 1e-15)
-        bends = objective.weighted((p * (1 - p) if objective.outputs == 1 else p).T).T
-        self._p, self._bends = p.astype(x.dtype), (bends / objective.cases).astype(x.dtype)
+        self._x, self._by_row, p = x, x.T, p.clip(1e-15, 1 - 1e-15)
+        bends = objective.weighted(p * (1 - p) if objective.outputs == 1 else p) / objective.cases
+        self._p, self._bends = p.astype(x.dtype), bends.astype(x.dtype)
         self._damping, self.singular = objective.l2 + _DAMPING, False
         """Whether the last move could not be solved for."""
         self.products = 0
@@ -74,11 +74,15 @@ class ImplicitCurvature:
     def times(self, vector: Floats) -> Floats:
         self.products += 1
         outputs, size = self._objective.outputs, kernels.largest(vector) or 1
-        change = self._by_row @ (vector / size).astype(self._x.dtype).reshape(outputs, -1).T
+        table = (vector / size).astype(self._x.dtype).reshape(outputs, -1)
+        # scipy is quickest with one vector at a time, and BLAS with all of them.
+        is_dense = not is_sparse(self._x)
+        change = table @ self._x if is_dense else np.array([self._by_row @ line for line in table])
         if outputs > 1:
-            change -= np.einsum("ik,ik->i", self._p, change)[:, None]
+            change -= np.einsum("ki,ki->i", self._p, change)
         change *= self._bends
-        return np.asarray((self._x @ change).T.ravel() * np.float64(size) + self._damping * vector)
+        product = change @ self._by_row if is_dense else [self._x @ line for line in change]
+        return np.asarray(np.ravel(product) * np.float64(size) + self._damping * vector)
 
     def solve(self, gradient: Floats, free: Mask | None = None) -> Floats:
         """By conjugate gradients, and more exactly as the gradient gets smaller."""
@@ -124,7 +128,7 @@ class ImplicitCurvature:
             return not (self.singular or objective.has_hessian)  # the move was solved for
         # The Hessian is at least `share` of the guide, which bounds the exact move. If that changes
         # no score by ½, it solves the dual problem, and the gap is at most its gain.
-        p = objective.probabilities(theta)[:, 0]
+        p = objective.probabilities(theta, rough=True)[0]
         bends = objective.weighted(p * (1 - p)) / objective.cases
         share = (bends / guide.bends.clip(1e-300))[:: guide.every].min() / guide.every
         gain = gradient @ guide.solve(gradient) / max(share, 1e-300)

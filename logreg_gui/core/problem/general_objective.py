@@ -16,7 +16,6 @@ import numpy as np
 from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats, Inputs, Ints, Mask, dense, is_sparse
 from logreg_gui.core.limits import MAX_TERMS
-from logreg_gui.core.model.model import probabilities_of
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.objective import EXP_AND_LOG, Objective
 from logreg_gui.core.problem.parallel import SMALL_WORK, over_rows
@@ -58,7 +57,10 @@ class GeneralObjective(Objective):
         matrix = csr_array(self.design.T)
         matrix.sort_indices()  # or scipy would later do so under the kernels' feet
         # One type for the kernels, whatever scipy has chosen.
-        starts, columns = matrix.indptr.astype(np.int64), np.asarray(matrix.indices, np.int32)
+        starts, columns = (
+            matrix.indptr.astype(np.uint64),
+            np.asarray(matrix.indices, np.int32).view(np.uint32),
+        )
         return kernels.SparseRows(starts, columns, matrix.data, self.y, self.width)
 
     @cached_property
@@ -122,11 +124,6 @@ class GeneralObjective(Objective):
         design = np.einsum("ick,ji->kjic", signs, x).reshape(self.terms, -1)
         return Objective(np.ascontiguousarray(design), self.l2, self.l1)
 
-    def probabilities(self, theta: Floats) -> Floats:
-        """Rows × outputs."""
-        z = self.scores(theta)
-        return probabilities_of(z[:, 0])[:, None] if self.outputs == 1 else probabilities_of(z)
-
     def costs(self, thetas: Floats) -> Floats:
         if not self.is_sparse:
             return super().costs(thetas)
@@ -138,7 +135,7 @@ class GeneralObjective(Objective):
 
     def hessian_among(self, theta: Floats, some: Ints) -> Floats:
         """Where nothing can change the cost, it is given a curvature, so that it can be solved."""
-        p, (classes, terms) = self.probabilities(theta).T, divmod(some, self.width)
+        p, (classes, terms) = self.probabilities(theta), divmod(some, self.width)
         ends = np.searchsorted(classes, np.arange(self.outputs + 1)).tolist()
         places = [*map(slice, ends, ends[1:])]
         gram, hessian = self._gram([terms[place] for place in places]), np.empty((len(some),) * 2)
@@ -183,5 +180,6 @@ class GeneralObjective(Objective):
 
     def _loss(self, theta: Floats, first: int, last: int, gradient: Floats) -> float:
         if self.is_sparse:
-            return kernels.accumulate_sparse(self.by_row, self.counts, theta, first, last, gradient)
+            rows = np.empty((self.width, 0)), self.by_row, self.y, self.counts
+            return kernels.accumulate_classes(*rows, theta, first, last, gradient)
         return super()._loss(theta, first, last, gradient)

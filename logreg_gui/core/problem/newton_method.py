@@ -50,6 +50,8 @@ class NewtonMethod:
         self.memory_size = _VECTORS + 3 * objective.terms
         self._has_l1 = bool(np.count_nonzero(objective.l1))
         self.penalised = objective.is_penalised
+        self.trusts_the_gap = self.penalised and not objective.has_hessian
+        """Whether a small duality gap ends it, even before every weight has six digits."""
         self.sampling = HessianSampling(objective)
         self._factored: tuple[bytes, int, Curvature] | None = None
         self._guided: tuple[bytes, Preconditioner] | None = None
@@ -107,7 +109,7 @@ class NewtonMethod:
             return theta
         curvature, move, gain, every = self._propose(memory)
         noise = rounding(theta)
-        settled = gain <= 1e-8 * cost and kernels.negligible(move, theta)
+        settled = gain <= 1e-8 * cost and (self.trusts_the_gap or kernels.negligible(move, theta))
         # With terms that are very alike, rounding stops the progress before that.
         at_the_floor = not settled and last_gain / 4 < gain < noise * noise * 1e4 + 1e-15 * cost
         settled = settled or (at_the_floor and kernels.negligible(move / 20, theta))
@@ -219,9 +221,12 @@ class NewtonMethod:
         return self._factored[2]
 
     def _implicit(self, theta: Floats, anchor: Floats) -> ImplicitCurvature:
+        objective = self.objective
+        p = objective.probabilities(theta, rough=True)
         if self._guided is None or self._guided[0] != anchor.tobytes():
-            self._guided = anchor.tobytes(), Preconditioner(self.objective, anchor)
-        return ImplicitCurvature(self.objective, theta, self._guided[1])
+            there = p if (anchor == theta).all() else objective.probabilities(anchor, rough=True)
+            self._guided = anchor.tobytes(), Preconditioner(objective, there)
+        return ImplicitCurvature(objective, p, self._guided[1])
 
     def _move(
         self, curvature: AnyCurvature, theta: Floats, gradient: Floats

@@ -11,7 +11,7 @@ from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats, Inputs, Ints, is_sparse
 from logreg_gui.core.limits import MAX_CELLS, MAX_ROWS
 from logreg_gui.core.messages import InputError
-from logreg_gui.core.model.model import deviations_of, sigmoid
+from logreg_gui.core.model.model import deviations_of, probabilities_of, sigmoid
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.kernels import BLOCK
 from logreg_gui.core.problem.parallel import SMALL_WORK, over_rows
@@ -127,9 +127,12 @@ class Objective:
         """Newton's move, without what rounding has added to the part that all the classes share."""
         return move
 
-    def probabilities(self, theta: Floats) -> Floats:
-        """Rows × outputs. With a signed design, that of each row's own class."""
-        return sigmoid(self.margins(theta))[:, None]
+    def probabilities(self, theta: Floats, rough: bool = False) -> Floats:
+        """Outputs × rows; with a signed design, that of each row's own class. See `rough_design`."""
+        x = self.rough_design if rough else self.design
+        with np.errstate(over="ignore", invalid="ignore"):
+            z = np.asarray(theta.reshape(self.outputs, -1).astype(x.dtype) @ x, float, order="C")
+        return probabilities_of(z.T).T if self.outputs > 1 else sigmoid(z)
 
     def evaluate(self, theta: Floats, gradient: Floats) -> float:
         """The cost. `gradient` becomes the gradient of all of it but the L1 penalty."""

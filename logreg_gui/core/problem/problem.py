@@ -213,6 +213,8 @@ class Problem:
         if self.standard.is_penalised:
             return False
         if self.is_sparse:  # the usual size of a filled cell is taken as the geometric mean
+            if not self.data.coding.numeric:
+                return False
             sizes = np.log(np.abs(x.data) / self.spread[x.indices] + 1e-300) - math.log(1e-6)
             return bool((np.bincount(x.indices, sizes * (x.data != 0)) < 0).any())
         inputs = self.width if self.data.coding.terms else x.shape[1]
@@ -222,6 +224,7 @@ class Problem:
 
     def _find_optimum(self) -> Optimum:
         method = self.newton()
+        method.trusts_the_gap = False  # other solvers are compared with every digit
         memory = method.solve(np.zeros(self.terms))
         theta, ending = self._standard_theta(method, memory), method.ending(memory)
         separable = method.separable if ending is Status.SEPARABLE else None

@@ -7,7 +7,7 @@ only the caller's own file, so kernels that call each other share a module.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.arrays import Floats
 
 if TYPE_CHECKING:
     from logreg_gui.core.problem.kernels.batch import *  # noqa: F403
@@ -40,8 +40,9 @@ class SgdParameters(NamedTuple):
 class SparseRows(NamedTuple):
     """Rows of terms in the compressed form, with their classes."""
 
-    starts: Ints
+    starts: Any
     columns: Any
+    """Both are unsigned, which spares a test for negative positions at every cell."""
     values: Floats
     y: Floats
     width: int

@@ -15,7 +15,7 @@ from typing import cast
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.problem.kernels import BLOCK
+from logreg_gui.core.problem.kernels import BLOCK, SparseRows
 from logreg_gui.core.problem.kernels.compiling import float_from_bits, in_order, kernel
 from logreg_gui.core.problem.state import COST, LARGEST_SQUARED_NORM, STEP, THETA
 
@@ -56,6 +56,13 @@ def _log1p(e: float) -> float:
     return s * _series(s * s, _ATANH_SERIES)
 
 
+@in_order
+def _log(x: float) -> float:
+    """For x from 1 to 32, which is the most that the classes' powers can add up to."""
+    halvings = (x >= 2.0) + (x >= 4.0) + (x >= 8.0) + (x >= 16.0)
+    return _log1p(x * float_from_bits((1023 - halvings) << 52) - 1.0) + halvings * math.log(2)
+
+
 @kernel
 def margins(design: Floats, theta: Floats, first: int, out: Floats) -> None:
     last = first + len(out)
@@ -93,8 +100,37 @@ def _add_products(design: Floats, first: int, values: Floats, out: Floats) -> No
 
 
 @kernel
-def _accumulate_classes(
+def _scores(
+    design: Floats, sparse: SparseRows | None, theta: Floats, first: int, out: Floats
+) -> None:
+    if sparse is None:
+        margins(design, theta, first, out)
+    else:
+        starts, columns, values = sparse.starts[first:], sparse.columns, sparse.values
+        for i in range(len(out)):
+            z = 0.0
+            for cell in range(starts[i], starts[i + 1]):
+                z += theta[columns[cell]] * values[cell]
+            out[i] = z
+
+
+@kernel
+def _add_rows(
+    design: Floats, sparse: SparseRows | None, first: int, shares: Floats, out: Floats
+) -> None:
+    if sparse is None:
+        _add_products(design, first, shares, out)
+    else:
+        starts, columns, values = sparse.starts[first:], sparse.columns, sparse.values
+        for i in range(len(shares)):
+            for cell in range(starts[i], starts[i + 1]):
+                out[columns[cell]] += shares[i] * values[cell]
+
+
+@kernel
+def accumulate_classes(
     design: Floats,
+    sparse: SparseRows | None,
     y: Floats,
     counts: Floats | None,
     theta: Floats,
@@ -102,22 +138,28 @@ def _accumulate_classes(
     last: int,
     gradient: Floats,
 ) -> float:
+    """As `accumulate`. `sparse` takes the place of the design, which then gives only its width.
+
+    With one row of θ, that row is class 1's, and class 0 has the score 0.
+    """
     width = len(design)
     classes, loss = len(theta) // width, 0.0
-    scores, top, total = np.empty((classes, BLOCK)), np.empty(BLOCK), np.empty(BLOCK)
-    cases = np.empty(BLOCK)
+    scores, top, total = np.zeros((max(classes, 2), BLOCK)), np.empty(BLOCK), np.empty(BLOCK)
+    cases, fixed = np.empty(BLOCK), len(scores) - classes
+    gradient[:] = 0.0
     for start in range(first, last, BLOCK):
         own = y[start : min(start + BLOCK, last)]
-        top[:], total[:], cases[:] = -np.inf, 0.0, 1.0
+        top[:], total[:], cases[:], scores[:fixed] = -np.inf, 0.0, 1.0, 0.0
         if counts is not None:
             for i in range(len(own)):
                 cases[i] = counts[start + i]
-        for k in range(classes):
-            z = scores[k, : len(own)]
-            margins(design, theta[k * width : (k + 1) * width], start, z)
+        for k in range(len(scores)):
+            z, at = scores[k, : len(own)], (k - fixed) * width
+            if k >= fixed:
+                _scores(design, sparse, theta[at : at + width], start, z)
             for i in range(len(z)):
                 top[i] = z[i] if z[i] > top[i] else top[i]
-        for k in range(classes):
+        for k in range(len(scores)):
             z = scores[k, : len(own)]
             for i in range(len(z)):
                 behind = top[i] - z[i]
@@ -125,12 +167,12 @@ def _accumulate_classes(
                 z[i] = _exp_of_minus(behind)
                 total[i] += z[i]
         for i in range(len(own)):
-            loss += cases[i] * math.log(total[i])
-        for k in range(classes if len(gradient) else 0):
-            z = scores[k, : len(own)]
+            loss += cases[i] * _log(total[i])
+        for k in range(fixed, len(scores) if len(gradient) else 0):
+            z, at = scores[k, : len(own)], (k - fixed) * width
             for i in range(len(z)):
                 z[i] = cases[i] * (z[i] / total[i] - (1.0 if own[i] == k else 0.0))
-            _add_products(design, start, z, gradient[k * width : (k + 1) * width])
+            _add_rows(design, sparse, start, z, gradient[at : at + width])
     return loss
 
 
@@ -146,9 +188,9 @@ def accumulate(
     gradient: Floats,
 ) -> float:
     """The summed loss. `gradient` becomes its gradient, unless it is empty."""
-    gradient[:] = 0.0
     if y is not None:
-        return _accumulate_classes(design, y, counts, theta, first, last, gradient)
+        return accumulate_classes(design, None, y, counts, theta, first, last, gradient)
+    gradient[:] = 0.0
     loss = 0.0
     scratch = np.empty(BLOCK)
     for start in range(first, last, BLOCK * every):

@@ -1,4 +1,4 @@
-"""Loops that go row by row: descent on a few rows at a time, and passes over sparse rows.
+"""Loops that go row by row: descent on a few rows at a time, and the Hessian of sparse rows.
 
 `rows` is the signed design (see `batch`), transposed. `sparse` takes its place for several classes
 or sparse terms, and numba compiles only the branches that the types of the two select.
@@ -73,8 +73,8 @@ def _adam_step(theta: Floats, gradient: Floats, memory: Floats, rate: float, ste
 
 
 @kernel
-def _row_errors(sparse: SparseRows, row: int, theta: Floats, errors: Floats) -> float:
-    """Returns the row's loss. `errors` becomes p − y for each row of θ."""
+def _row_errors(sparse: SparseRows, row: int, theta: Floats, errors: Floats) -> None:
+    """`errors` becomes p − y for each row of θ."""
     top, own = (-math.inf if len(errors) > 1 else 0.0), int(sparse.y[row]) - (len(errors) == 1)
     for k in range(len(errors)):
         z = 0.0
@@ -82,14 +82,12 @@ def _row_errors(sparse: SparseRows, row: int, theta: Floats, errors: Floats) -> 
             z += theta[k * sparse.width + sparse.columns[cell]] * sparse.values[cell]
         errors[k], top = z, max(top, z)
     # With one row of θ, class 0 has the score 0.
-    behind = top - (errors[own] if own >= 0 else 0.0)
     total = 0.0 if len(errors) > 1 else math.exp(-top)
     for k in range(len(errors)):
         errors[k] = math.exp(errors[k] - top)
         total += errors[k]
     for k in range(len(errors)):
         errors[k] = errors[k] / total - (k == own)
-    return behind + math.log(total)
 
 
 @kernel
@@ -98,25 +96,6 @@ def _add_row(sparse: SparseRows, row: int, errors: Floats, factor: float, out: F
         error = factor * errors[k]
         for cell in range(sparse.starts[row], sparse.starts[row + 1]):
             out[k * sparse.width + sparse.columns[cell]] += error * sparse.values[cell]
-
-
-@kernel
-def accumulate_sparse(
-    sparse: SparseRows,
-    counts: Floats | None,
-    theta: Floats,
-    first: int,
-    last: int,
-    gradient: Floats,
-) -> float:
-    """The summed loss. `gradient` becomes its gradient."""
-    gradient[:] = 0.0
-    loss, errors = 0.0, np.empty(len(theta) // sparse.width)
-    for row in range(first, last):
-        count = 1.0 if counts is None else counts[row]
-        loss += count * _row_errors(sparse, row, theta, errors)
-        _add_row(sparse, row, errors, count, gradient)
-    return loss
 
 
 @kernel
@@ -134,7 +113,7 @@ def sparse_gram(
                 for other in range(start, stop):
                     k = right[sparse.columns[other]]
                     if k >= 0:
-                        out[j, k] += value * sparse.values[other]
+                        out[np.uint64(j), np.uint64(k)] += value * sparse.values[other]
     return out
 
 
