@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -9,7 +10,7 @@ from logreg_gui.app.jobs import Jobs
 from logreg_gui.app.training.timeline import Timeline
 from logreg_gui.app.training.trainer import Trainer
 from logreg_gui.core.arrays import Floats
-from logreg_gui.core.evaluation.metrics import Confusion, confusion
+from logreg_gui.core.evaluation.metrics import Confusion, Evaluation, confusion, evaluate
 from logreg_gui.core.problem.problem import Optimum, Problem
 from logreg_gui.core.training.advice import diagnose
 from logreg_gui.core.training.advice.advice import Advice
@@ -17,6 +18,7 @@ from logreg_gui.core.training.run import Frame
 from logreg_gui.core.training.segment import Segment
 
 _QUICK_CELLS = 300_000
+_QUICK_TO_SORT = 5_000
 _STEPS_TO_SETTLE = 128
 _SECONDS_BETWEEN_SCORINGS = 0.2
 
@@ -40,6 +42,14 @@ def score(frame: Frame) -> FrameScores:
     return FrameScores(frame, z, counted, test_z, confusion(test_z, test.y, model.cut, test.counts))
 
 
+def evaluations(scored: FrameScores, label: int) -> dict[str, Evaluation]:
+    data = scored.frame.data
+    found = {"training": evaluate(scored.z, data.train, data.coding, label)}
+    if data.test and scored.test_z is not None:
+        found["test"] = evaluate(scored.test_z, data.test, data.coding, label)
+    return found
+
+
 def is_quick(frame: Frame) -> bool:
     """Whether a pass over the frame's rows fits into a frame of the screen."""
     return (len(frame.data.train) + len(frame.data.test or ())) * frame.problem.terms < _QUICK_CELLS
@@ -49,6 +59,8 @@ class Analysis(QObject):
     """Facts about the frame in sight. On large data they may lag, but never show another run."""
 
     scoredChanged = Signal()
+    evaluated = Signal()
+    """`evaluation` has a later answer."""
     optimumChanged = Signal()
     adviceChanged = Signal()
 
@@ -62,11 +74,28 @@ class Analysis(QObject):
         """About the current run's last step."""
         self._problem: Problem | None = None
         self._next_scoring = 0.0
+        self._evaluations: dict[str, Evaluation] = {}
+        self._asked: tuple[Floats, int] | None = None
         self._diagnosed: tuple[Segment, int, object] | None = None
         timeline.frameChanged.connect(self._follow_frame)
         timeline.frameChanged.connect(self._follow_run)
         timeline.runsChanged.connect(self._follow_run)
         trainer.stateChanged.connect(self._follow_run)
+
+    def evaluation(self, label: int) -> dict[str, Evaluation]:
+        """For "training" and "test". It is worked out only when a view asks, and once for all."""
+        scored, asked = self.scored, self._asked
+        if asked and asked[1] != label:
+            self._drop_evaluations()
+        # A new threshold keeps the record, and moves no curve.
+        if scored and not (asked and asked[0] is scored.frame.record and asked[1] == label):
+            self._asked = scored.frame.record, label
+            if scored.z.size + len(scored.frame.data.test or ()) < _QUICK_TO_SORT:
+                self._evaluations = evaluations(scored, label)
+            else:
+                work = partial(evaluations, scored, label)
+                self._jobs.start("evaluation", work, self._take_evaluations, queued=True)
+        return self._evaluations
 
     def _follow_frame(self) -> None:
         frame = self._timeline.frame
@@ -117,7 +146,17 @@ class Analysis(QObject):
 
     def _take_scores(self, scored: FrameScores | None) -> None:
         self.scored = scored
+        if scored is None:
+            self._drop_evaluations()
         self.scoredChanged.emit()
+
+    def _take_evaluations(self, found: dict[str, Evaluation]) -> None:
+        self._evaluations = found
+        self.evaluated.emit()
+
+    def _drop_evaluations(self) -> None:
+        self._jobs.cancel("evaluation")
+        self._evaluations, self._asked = {}, None
 
     def _take_optimum(self, optimum: Optimum) -> None:
         self.optimum = optimum

@@ -38,5 +38,13 @@ class View:
     """The open tab under the cost curve."""
     result: str = "coefficients"
     """The open tab of the Results page."""
+    on_test_rows: bool = True
+    """Evaluate shows the test rows, if there are any."""
+    evaluated_class: int = 0
+    """The one of several classes that Evaluate sets against the others."""
     speed: float | None = None
     """Steps a second; None starts slowly and speeds up, and 0 is flat out."""
+
+    def class_to_evaluate(self, outputs: int) -> int:
+        """Of two classes, which have one output, it is always class 1."""
+        return 1 if outputs == 1 else min(max(self.evaluated_class, 0), outputs - 1)

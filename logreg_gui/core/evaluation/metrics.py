@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints, Mask
+from logreg_gui.core.data.dataset import Coding, Rows
 from logreg_gui.core.model.model import log_losses, predictions, sigmoid
 
 Z_95 = 1.959963984540054
+_CELLS_ACROSS = 500
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,14 @@ class Roc:
         rounded = (float(f"{(low + high) / 2:.{digits}g}") for digits in range(2, 17))
         return next((p for p in rounded if low < p < high), None)
 
+    def thinned(self) -> "Roc":
+        """Only the corners that can be told apart in a picture."""
+        across, up = self.false_positive_rates, self.true_positive_rates
+        travelled = across + up + np.abs(np.diff(self.precisions, prepend=1)).cumsum()
+        apart = np.diff(np.floor(travelled * _CELLS_ACROSS)) > 0
+        kept = np.append(True, apart) | np.append(apart, True)
+        return Roc(across[kept], up[kept], self.precisions[kept], self.cuts[kept])
+
 
 class Rates(NamedTuple):
     """Groups of rows, each with the share of its cases that had the event."""
@@ -120,6 +130,41 @@ class Rates(NamedTuple):
     high: Floats
     """Wilson's 95% interval."""
     cases: Floats
+
+
+class Curves(NamedTuple):
+    """For one class against the rest. The figures come from the curve before it was thinned."""
+
+    roc: Roc
+    auc: float
+    average_precision: float
+    suggested_threshold: float | None
+    calibration: Rates
+
+
+class Evaluation(NamedTuple):
+    """What can be said of some rows' scores without a threshold."""
+
+    coding: Coding
+    rows: Rows
+    curves: Curves | None
+    worst: Ints
+    chances: Floats
+    """The probability that each of the worst rows is given for its own class."""
+
+
+def evaluate(z: Floats, rows: Rows, coding: Coding, label: int = 1) -> Evaluation:
+    """The curves are for the class `label`, which must be 1 if there are two."""
+    worst, events, odds, curves = worst_rows(z, rows.y), rows.y == label, z, None
+    with np.errstate(invalid="ignore"):
+        chances = np.exp(-log_losses(z[worst], rows.y[worst]))
+        if z.ndim > 1:
+            odds = z[:, label] - np.logaddexp.reduce(np.delete(z, label, axis=1), axis=1)
+    if curve := roc(odds, events.astype(float), rows.counts):
+        figures = curve.auc, curve.average_precision, curve.suggested_threshold
+        calibration = observed_rates(sigmoid(odds), events, rows.counts)
+        curves = Curves(curve.thinned(), *figures, calibration)
+    return Evaluation(coding, rows, curves, worst, chances)
 
 
 def confusion(z: Floats, y: Floats, cut: float = 0.0, counts: Floats | None = None) -> Confusion:
@@ -176,7 +221,8 @@ def observed_rates(values: Floats, events: Mask, counts: Floats | None, groups: 
 
 def worst_rows(z: Floats, y: Floats, count: int = 10) -> Ints:
     """The positions of the rows with the highest loss, the worst first."""
-    losses = np.nan_to_num(log_losses(z, y), nan=np.inf)
+    with np.errstate(invalid="ignore"):
+        losses = np.nan_to_num(log_losses(z, y), nan=np.inf)
     worst = np.sort(np.argpartition(-losses, min(count, len(y)) - 1)[:count])
     return worst[np.argsort(-losses[worst], kind="stable")]
 

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from logreg_gui.core.arrays import is_sparse, size_in_bytes
-from logreg_gui.core.data.dataset import Rows
+from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.training.run import Run
 from logreg_gui.core.training.segment import Segment
 
@@ -72,7 +73,7 @@ class History:
 
 def difference(one: Segment, other: Segment) -> str | None:
     """Why the costs of two segments cannot be compared, if they cannot."""
-    if not _same_rows(one.problem.data.train, other.problem.data.train):
+    if not _same_rows(one.problem.data, other.problem.data):
         return "other data"
     a, b = one.problem.settings, other.problem.settings
     if (a.l1, a.l2, a.firth) != (b.l1, b.l2, b.firth) or (a.penalised and a.scale != b.scale):
@@ -80,8 +81,20 @@ def difference(one: Segment, other: Segment) -> str | None:
     return None
 
 
-def _same_rows(a: Rows, b: Rows) -> bool:
-    # Undo rebuilds equal rows. Comparing large ones would stall the window, so they must be one.
-    small = a.x.size < 200_000 and not (is_sparse(a.x) or is_sparse(b.x))
-    pairs: Any = (a.x, b.x), (a.y, b.y), (a.counts, b.counts)
-    return a is b or (small and all(np.array_equal(*pair) for pair in pairs))
+_compared: WeakKeyDictionary[Dataset, WeakKeyDictionary[Dataset, bool]] = WeakKeyDictionary()
+"""Views ask at every frame, and the answer takes a pass over the rows."""
+
+
+def _same_rows(one: Dataset, other: Dataset) -> bool:
+    known = _compared.setdefault(one, WeakKeyDictionary())
+    if one is not other and other not in known:
+        a, b = one.train, other.train
+        pairs: Any = (a.y, b.y), (a.counts, b.counts)
+        if len({(data.coding.input_names, data.coding.terms) for data in (one, other)}) > 1:
+            pairs += ((a.source, b.source),)  # two models of the same cases
+        elif a.x.size < 200_000 and not (is_sparse(a.x) or is_sparse(b.x)):
+            pairs += ((a.x, b.x),)  # Undo rebuilds equal rows
+        else:
+            return a is b  # comparing so many cells would stall the window
+        known[other] = all(np.array_equal(*pair) for pair in pairs)
+    return known.get(other, True)

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self
 
+from logreg_gui.core.data.dataset import Coding
+from logreg_gui.core.data.formula import plain
+from logreg_gui.core.messages import Message, listed
 from logreg_gui.core.model.settings import STARTS, Option
 from logreg_gui.core.solvers.catalogue import SOLVERS
 from logreg_gui.core.training.presets import PRESETS, preset_for
@@ -33,7 +36,9 @@ class _Trait(NamedTuple):
 
 def named(runs: Sequence[Run]) -> tuple[Run, ...]:
     """The runs, with each automatic name saying how its run differs from the others."""
-    traits, result = [_traits(run) for run in runs], []
+    codings = [run.segment.problem.data.coding for run in runs]
+    traits = [*map(_traits, runs, _term_traits(codings), _level_traits(codings))]
+    result = []
     for run, own in zip(runs, traits, strict=True):
         if isinstance(run.name, AutomaticName):
             text = ", ".join(filter(None, [*_differences(own, traits), run.name.origin]))
@@ -45,7 +50,7 @@ def named(runs: Sequence[Run]) -> tuple[Run, ...]:
     return tuple(result)
 
 
-_MAIN = ("solver", "degree", "l2", "l1", "firth")
+_MAIN = ("solver", "terms", "degree", "l2", "l1", "firth")
 """These are named whenever they differ. Any other trait is named only to tell like runs apart."""
 
 
@@ -60,15 +65,46 @@ def _differences(own: dict[str, _Trait], everyone: list[dict[str, _Trait]]) -> l
     return [t.words for t in found if not t.is_default] or [t.words for t in found]
 
 
-def _traits(run: Run) -> dict[str, _Trait]:
+def _term_traits(codings: list[Coding]) -> list[_Trait]:
+    """Each names the terms that only some runs have: its own, or those it lacks if fewer."""
+    lists = [_terms(coding) for coding in codings]
+    names = {key: name for terms in lists for key, name in terms.items()}
+    names = {key: name for key, name in names.items() if not all(key in terms for terms in lists)}
+    traits = []
+    for terms in lists:
+        has, lacks = ([n for k, n in names.items() if (k in terms) == own] for own in (True, False))
+        is_without = not has or 0 < len(lacks) < len(has)
+        text, shown = ("without {terms}", lacks) if is_without else ("with {terms}", has)
+        traits.append(_Trait(Message(text, terms=listed(shown[:3], len(shown))), not names))
+    return traits
+
+
+def _terms(coding: Coding) -> dict[frozenset[str], str]:
+    terms = [[*map(plain, term)] for term in coding.terms] or [[f.name] for f in coding.features]
+    return {frozenset(term): ":".join(term) for term in terms}
+
+
+def _level_traits(codings: list[Coding]) -> list[_Trait]:
+    """These tell apart runs with other reference levels, or with numbers as a category."""
+    lists = [[f"{f.name}={f.levels[0]}" for f in c.features if f.levels] for c in codings]
+    own = ([one for one in levels if not all(one in others for others in lists)] for levels in lists)
+    return [
+        _Trait(Message("against {levels:list}", levels=levels) if levels else "as numbers", False)
+        for levels in own
+    ]
+
+
+def _traits(run: Run, terms: _Trait, levels: _Trait) -> dict[str, _Trait]:
     model, settings = run.segment.problem.settings, run.segment.settings
     solver, preset = SOLVERS[settings.solver], preset_for(model, settings)
     traits = {
         "solver": _Trait(PRESETS[preset].title if preset else solver.title, False),
+        "terms": terms,
         "degree": _Trait(f"degree {model.degree}", model.degree == 1),
         "l2": _Trait(f"λ = {model.l2:g}", not model.l2),
         "l1": _Trait(f"L1 λ = {model.l1:g}", not model.l1),
         "firth": _Trait("Firth" if model.firth else "no Firth", not model.firth),
+        "levels": levels,
     }
     if not preset:  # whose title stands for all of these
         for option in solver.options:

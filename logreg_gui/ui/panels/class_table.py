@@ -13,7 +13,7 @@ from logreg_gui.ui.text import shortened
 from logreg_gui.ui.theme import appearance, faded
 from logreg_gui.ui.widgets.grid import Grid, PlainCells
 
-_FIGURES = {"precision": 7.2, "recall": 5.8, "f1": 4.5}
+_FIGURES = {"precision": 7.2, "recall": 5.8, "specificity": 8, "f1": 4.5}
 """With their widths in digits."""
 _ROW_HEIGHTS, _WIDEST = (16, 44), 12
 
@@ -100,7 +100,7 @@ class ClassTable(Grid):
     def _tip(self, row: int, column: int) -> str:
         if not (self._counts and 0 < column <= len(self._names)):
             return f"{self.cells.headers[column]} of “{self._names[row]}”"
-        text = "{rows:# row|# rows} of “{true}” that the model calls “{called}”"
+        text = "{rows:# case|# cases} of “{true}” that the model calls “{called}”"
         rows, names = self._counts.counts[row][column - 1], self._names
         return Message(text, rows=rows, true=names[row], called=names[column - 1])
 

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from logreg_gui.core.data.dataset import Coding
 from logreg_gui.core.evaluation.metrics import Confusion
-from logreg_gui.ui.panels.class_table import share_colour
+from logreg_gui.core.messages import Message
+from logreg_gui.ui.panels.class_table import share_colour, short_names
 from logreg_gui.ui.text import as_rich
 from logreg_gui.ui.widgets.controls import LiveLabel
 
@@ -31,6 +32,8 @@ class ConfusionMatrix(QWidget):
         self._cells = {name: LiveLabel(role="heading") for name in _CELLS}
         self._actual = [LiveLabel(role="muted") for _ in range(2)]
         self._called = [LiveLabel(role="muted") for _ in range(2)]
+        self._label = LiveLabel(role="heading")
+        grid.addWidget(self._label, 0, 0)
         for label in (0, 1):
             grid.addWidget(self._actual[label], 1 + label, 0)
             grid.addWidget(self._called[label], 0, 1 + label)
@@ -43,7 +46,7 @@ class ConfusionMatrix(QWidget):
             cell.setAccessibleDescription(title)
             cell.setAlignment(Qt.AlignmentFlag.AlignCenter)
             grid.addWidget(cell, 1 + actual, 1 + called)
-        for column, stretch in enumerate((3, 4, 4)):
+        for column, stretch in enumerate((5, 6, 6)):
             grid.setColumnStretch(column, stretch)
 
     def show_counts(self, counts: Confusion | None, coding: Coding) -> None:
@@ -53,13 +56,14 @@ class ConfusionMatrix(QWidget):
         for name, cell in self._cells.items():
             cell.setText(f"{getattr(counts, name):,}" if counts else "–")
         for label in (0, 1):
-            name = coding.class_name(label)
-            # Long names would be cut to the same stub.
-            short = name if len(name) <= 4 else ("neg.", "pos.")[label]
-            self._actual[label].setText(f"is {short}")
-            self._called[label].setText(f"called {short}")
-            self._actual[label].setToolTip(as_rich(f"Rows whose {coding.label} is {name}"))
-            self._called[label].setToolTip(as_rich(f"Rows that the model calls {name}"))
+            name = short_names(coding)[label]
+            self._actual[label].setText(Message("is {name}", name=name))
+            self._called[label].setText(Message("called {name}", name=name))
+            text = Message("Cases whose {label} is {name}", label=coding.label, name=name)
+            self._actual[label].setToolTip(as_rich(text))
+            text = Message("Cases that the model calls {name}", name=name)
+            self._called[label].setToolTip(as_rich(text))
+        self._label.setText(coding.label)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

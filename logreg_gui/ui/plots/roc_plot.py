@@ -1,103 +1,163 @@
-"""The ROC curves of the frame in sight, for its training rows and its test rows."""
+"""The ROC, precision-recall and calibration plots of the frame in sight."""
 
-from dataclasses import replace
-from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
-from logreg_gui.app.analysis import FrameScores, is_quick
 from logreg_gui.app.session import Session
-from logreg_gui.core.arrays import Floats
-from logreg_gui.core.evaluation.metrics import Roc, roc
+from logreg_gui.core.evaluation.metrics import Confusion, Curves
+from logreg_gui.core.messages import Message
 from logreg_gui.ui.markers import Marker, Shape
 from logreg_gui.ui.plots.plot import Plot
-from logreg_gui.ui.plots.sketch import Sketch, Stroke
+from logreg_gui.ui.plots.sketch import Colour, Sketch, Stroke
+from logreg_gui.ui.text import shortened
 from logreg_gui.ui.theme import Theme, faded
 
-_CELLS_ACROSS = 1000
 _DIAGONAL = np.array([0.0, 1.0])
 
 
-class RocPlot(Plot):
-    """The ROC curves, each with a dot at the threshold."""
+class EvaluationPlot(Plot):
+    """A curve for the training rows and one for the test rows. The chosen rows stand out."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    axes: ClassVar[tuple[str, str]]
+    """Templates, in which `event` is the class that is looked for."""
+    explanation: ClassVar[str]
 
     def __init__(self, session: Session, theme: Theme | None = None) -> None:
-        super().__init__("roc", "ROC curve", theme)
-        self._session, self._job = session, object()
-        self.curves: dict[str, Roc] = {}
-        """For "training" and "test", where those rows have both classes."""
-        self._drawn: FrameScores | None = None
-        self._asked: FrameScores | None = None
-        self.set_titles("False positive rate", "True positive rate")
-        self.set_extent((-0.03, 1.03, -0.03, 1.03))
-        self.follow(session.analysis.scoredChanged)
-        self.destroyed.connect(partial(session.jobs.cancel, self._job))
+        super().__init__(self.name, self.title, theme)
+        self._session = session
+        self.curves: dict[str, Curves] = {}
+        """For "training" and "test", where those rows have the class and also another."""
+        self._event = self._chosen = ""
+        analysis = session.analysis
+        self.follow(analysis.scoredChanged, analysis.evaluated, session.view_state.viewChanged)
 
     def refresh(self) -> None:
-        scored, jobs = self._session.analysis.scored, self._session.jobs
-        if not (scored and self._asked and scored.frame.segment is self._asked.frame.segment):
-            jobs.cancel(self._job)
-            self._take(None, {})
-        if scored and scored.z.ndim == 1 and not _same_weights(scored, self._asked):
-            work, done = partial(_curves, scored), partial(self._take, scored)
-            jobs.start(self._job, work, done, inline=is_quick(scored.frame), queued=True)
-        self._asked = scored
+        view, coding = self._session.view_state.view, self._session.shown_data.coding
+        label = view.class_to_evaluate(coding.outputs)
+        found = self._session.analysis.evaluation(label)
+        self.curves = {name: one.curves for name, one in found.items() if one.curves}
+        self._chosen = "test" if view.on_test_rows and "test" in self.curves else "training"
+        self._event = f"{shortened(coding.label, 16)} = {shortened(coding.class_name(label), 20)}"
+        self.set_titles(*(Message(text, event=self._event) for text in self.axes))
+        reach = self.reach()
+        self.set_extent((-0.03 * reach, 1.03 * reach) * 2)
+        self.setAccessibleDescription(", ".join(self._names().values()))
         self.redraw()
+
+    def reach(self) -> float:
+        """Where both axes end."""
+        return 1.0
 
     def draw(self, sketch: Sketch) -> None:
         scored, theme = self._session.analysis.scored, self.theme
-        if scored is None or scored.z.ndim > 1:
-            sketch.hint(
-                "The ROC curve is for two classes." if scored else "Train to see the ROC curve."
-            )
+        if scored is None:
+            sketch.hint(Message("Train a model to see this plot."))
             return
-        # A figure cannot wait for a job.
-        late = sketch.exporting and not _same_weights(scored, self._drawn)
-        curves = _curves(scored) if late else self.curves
         self.grid_lines(sketch)
-        sketch.line(_DIAGONAL, _DIAGONAL, Stroke(faded(theme.muted, 0.6), 1, dashed=True))
-        entries = []
-        for name, counts, colour in (
-            ("training", scored.confusion, theme.ink),
-            ("test", scored.test_confusion, theme.series_colour(2)),
-        ):
-            if (curve := curves.get(name)) and counts and counts.recall is not None:
-                sketch.line(curve.false_positive_rates, curve.true_positive_rates, Stroke(colour))
-                alarms = counts.false_positives / (counts.false_positives + counts.true_negatives)
-                sketch.markers(alarms, counts.recall, Marker(Shape.CIRCLE, 10, colour, theme.card))
-                entries.append((Stroke(colour), f"{name} AUC {curve.auc:.3f}"))
-        sketch.legend(entries)
+        colours = {"training": theme.ink, "test": theme.series_colour(2)}
+        counts = {"training": scored.confusion, "test": scored.test_confusion}
+        for name in sorted(self.curves, key=self._chosen.__eq__):
+            curves, is_chosen = self.curves[name], name == self._chosen
+            if is_chosen:
+                self.draw_guide(sketch, curves, Stroke(faded(theme.muted, 0.6), 1, dashed=True))
+            colour: Colour = colours[name] if is_chosen else faded(colours[name], 0.4)
+            # A line of one pixel is also far quicker to draw.
+            self.draw_curve(sketch, curves, Stroke(colour, 2 if is_chosen else 1))
+            if is_chosen:
+                dot = Marker(Shape.CIRCLE, 10, colours[name], theme.card)
+                self.draw_dots(sketch, curves, counts[name] if scored.z.ndim == 1 else None, dot)
+        sketch.legend([(Stroke(colours[name]), text) for name, text in self._names().items()])
 
-    def _take(self, scored: FrameScores | None, curves: dict[str, Roc]) -> None:
-        self._drawn, self.curves = scored, curves
-        areas = (f"{name} AUC {curve.auc:.3f}" for name, curve in curves.items())
-        self.setAccessibleDescription(", ".join(areas))
-        self.redraw()
+    def draw_guide(self, sketch: Sketch, curves: Curves, stroke: Stroke) -> None:
+        sketch.line(_DIAGONAL, _DIAGONAL, stroke)
+
+    def draw_curve(self, sketch: Sketch, curves: Curves, stroke: Stroke) -> None:
+        raise NotImplementedError
+
+    def draw_dots(self, sketch: Sketch, curves: Curves, at: Confusion | None, dot: Marker) -> None:
+        """`at` has the counts at the threshold. Several classes have no threshold."""
+        raise NotImplementedError
+
+    def entry(self, rows: str, curves: Curves) -> str:
+        return rows
+
+    def remark(self) -> str:
+        if not self._session.shown_data.coding.classes:
+            return Message("Looking for {event}.", event=self._event)
+        return Message("Looking for {event}, against all other classes.", event=self._event)
+
+    def _names(self) -> dict[str, str]:
+        return {name: self.entry(Message(name), curves) for name, curves in self.curves.items()}
 
 
-def _same_weights(one: FrameScores, other: FrameScores | None) -> bool:
-    """The threshold moves the dots, but not the curves."""
-    return other is not None and one.frame.record is other.frame.record
-
-
-def _curves(scored: FrameScores) -> dict[str, Roc]:
-    data = scored.frame.data
-    found = {"training": _thinned(scored.z, data.train.y)}
-    if data.test and scored.test_z is not None:
-        found["test"] = _thinned(scored.test_z, data.test.y)
-    return {name: curve for name, curve in found.items() if curve}
-
-
-def _thinned(z: Floats, y: Floats) -> Roc | None:
-    """Only the corners that can be told apart in a picture. The area stays exact."""
-    if (curve := roc(z, y)) is None:
-        return None
-    across, up = curve.false_positive_rates, curve.true_positive_rates
-    apart = np.diff(np.floor((across + up) * _CELLS_ACROSS)) > 0
-    kept = np.append(True, apart) | np.append(apart, True)
-    return replace(
-        curve,
-        false_positive_rates=across[kept],
-        true_positive_rates=up[kept],
-        cuts=curve.cuts[kept],
+class RocPlot(EvaluationPlot):
+    name, title = "roc", "ROC curve"
+    axes = "False positive rate", "Recall"
+    explanation = (
+        "Each point is one threshold. A better model comes nearer to the top left corner. "
+        "Guessing gives the dashed line, with an area (AUC) of 0.5."
     )
+
+    def draw_curve(self, sketch: Sketch, curves: Curves, stroke: Stroke) -> None:
+        sketch.line(curves.roc.false_positive_rates, curves.roc.true_positive_rates, stroke)
+
+    def draw_dots(self, sketch: Sketch, curves: Curves, at: Confusion | None, dot: Marker) -> None:
+        if at and at.recall is not None and at.specificity is not None:
+            sketch.markers(1 - at.specificity, at.recall, dot)
+
+    def entry(self, rows: str, curves: Curves) -> str:
+        return Message("{rows} AUC {area:.3f}", rows=rows, area=curves.auc)
+
+
+class PrecisionRecallPlot(EvaluationPlot):
+    name, title = "precision-recall", "Precision and recall"
+    axes = "Recall", "Precision"
+    explanation = (
+        "Each point is one threshold. A better model comes nearer to the top right corner, and "
+        "has a higher average precision (AP). Guessing gives the dashed line."
+    )
+
+    def draw_guide(self, sketch: Sketch, curves: Curves, stroke: Stroke) -> None:
+        sketch.horizontal(curves.roc.precisions[-1], stroke)
+
+    def draw_curve(self, sketch: Sketch, curves: Curves, stroke: Stroke) -> None:
+        # As steps, whose area is the average precision. A sloping line would flatter the model.
+        recalls, precisions = curves.roc.true_positive_rates, curves.roc.precisions
+        sketch.line(recalls.repeat(2)[1:-1], precisions[1:].repeat(2), stroke)
+
+    def draw_dots(self, sketch: Sketch, curves: Curves, at: Confusion | None, dot: Marker) -> None:
+        if at and at.recall is not None and at.precision is not None:
+            sketch.markers(at.recall, at.precision, dot)
+
+    def entry(self, rows: str, curves: Curves) -> str:
+        return Message("{rows} AP {area:.3f}", rows=rows, area=curves.average_precision)
+
+
+class CalibrationPlot(EvaluationPlot):
+    name, title = "calibration", "Calibration"
+    axes = "Predicted probability of {event}", "Observed share"
+    explanation = (
+        "Each dot is a group of cases with similar predictions, with its 95% interval. "
+        "If the probabilities are right, the dots lie near the dashed line."
+    )
+
+    def reach(self) -> float:
+        """A rare class would leave every dot in one corner."""
+        groups = [curves.calibration for curves in self.curves.values()]
+        most = max((max(one.places.max(), one.high.max()) for one in groups), default=1)
+        return next((end for end in (0.01, 0.05, 0.2, 0.5) if most <= end), 1.0)
+
+    def draw_curve(self, sketch: Sketch, curves: Curves, stroke: Stroke) -> None:
+        sketch.line(curves.calibration.places, curves.calibration.rates, stroke)
+
+    def draw_dots(self, sketch: Sketch, curves: Curves, at: Confusion | None, dot: Marker) -> None:
+        places, rates, low, high, _ = curves.calibration
+        bars = np.stack([places, low, places, high], axis=1).reshape(-1, 2, 2)
+        sketch.lines(list(bars), Stroke(faded(str(dot.fill), 0.6), 1))
+        sketch.markers(places, rates, Marker(dot.shape, 8, dot.fill, dot.outline))
+
+
+EVALUATION_PLOTS = RocPlot, PrecisionRecallPlot, CalibrationPlot

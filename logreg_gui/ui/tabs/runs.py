@@ -1,5 +1,7 @@
 """The kept runs side by side, and the commands that race solvers."""
 
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,8 @@ from PySide6.QtGui import QColor, QKeyEvent
 from logreg_gui.app.analysis import is_quick, score
 from logreg_gui.app.session import Session
 from logreg_gui.app.training import plans
+from logreg_gui.core.evaluation.likelihood import compare
+from logreg_gui.core.messages import InputError, Message
 from logreg_gui.core.problem.state import Status
 from logreg_gui.core.training.run import Frame, Run
 from logreg_gui.ui.dialogs.race import race_solvers
@@ -20,8 +24,10 @@ from logreg_gui.ui.widgets.controls import Label, button
 from logreg_gui.ui.widgets.grid import Grid
 from logreg_gui.ui.widgets.layouts import column, row
 
-_HEADERS = ("", "Run", "Steps", "Cost", "Right", "Ending")
-_TICK, _NAME = 0, 1
+_HEADERS = ("", "Run", "Steps", "Cost", "Right", "Ending", "Test loss", "AIC")
+_TICK, _NAME, _STEPS, _COST, _RIGHT, _ENDING, _TEST_LOSS, _AIC = range(8)
+_WIDTHS, _NAME_WIDTH = (4.5, 12, 6, 7, 5.5, 8.5, 7, 6.5), 17
+"""In digits."""
 _ENDINGS = {status: status.value for status in Status} | {Status.STEP_LIMIT: "step limit"}
 
 
@@ -33,7 +39,9 @@ class RunsTab(Tab):
         timeline, trainer = session.timeline, session.trainer
         super().__init__(session, timeline.runsChanged, timeline.frameChanged, trainer.stateChanged)
         self._runs: list[Run] = []
-        self._accuracies: dict[Run, tuple[object, str]] = {}
+        self._known: dict[Hashable, tuple[object, str]] = {}
+        """By job: what a text was worked out for, and the text."""
+        self._wanted: set[Hashable] = set()
         self._grid = Grid("runs", "Runs")
         self._grid.setSelectionMode(Grid.SelectionMode.SingleSelection)
         self._grid.cells.text_columns = (_TICK, _NAME)
@@ -55,6 +63,8 @@ class RunsTab(Tab):
         self._grid.activated.connect(self._select)
         self._note = Label(role="muted", wrap=True)
         self._note.setObjectName("runs_note")
+        self._test = Label(wrap=True)
+        self._test.setObjectName("ratio_test")
         self._remove = button("remove_run", "Remove", "Forget the current run", self._remove_run)
         commands = row(
             button(
@@ -78,12 +88,13 @@ class RunsTab(Tab):
             None,
             self._remove,
         )
-        self.setLayout(column((self._grid, 1), self._note, commands, margin=4))
+        self.setLayout(column((self._grid, 1), self._test, self._note, commands, margin=4))
 
     def refresh(self) -> None:
         timeline = self.session.timeline
         self._runs = runs = list(timeline.runs)
-        self._accuracies = {run: known for run, known in self._accuracies.items() if run in runs}
+        self._known = {job: known for job, known in self._known.items() if job in self._wanted}
+        self._wanted = set()
         ends = [r.recorded_frame(r.last_step, self.session.editor.document.threshold) for r in runs]
         at_cursor = {frame.run: frame for frame in timeline.frames}
         ends = [at_cursor.get(end.run, end) for end in ends]
@@ -93,16 +104,18 @@ class RunsTab(Tab):
                 str(end.run.number),
                 str(end.run.name),
                 f"{end.step:,}",
-                (brief(end.cost) if end.cost < 1e5 else f"{end.cost:.0e}")
-                + ("*" if reason else ""),
+                _loss(end.cost) + ("*" if reason else ""),
                 self._accuracy(end),
                 self._ending(end),
+                _loss(end.test_cost),
+                self._aic(end),
             )
             for end, reason in zip(ends, reasons, strict=True)
         ]
         if self._grid.fill(_HEADERS, len(runs), lambda row, column: texts[row][column]):
-            self._grid.set_widths((4.5, 12, 6.5, 7, 5.5, 8.5), stretch=_NAME)
-        self._grid.setColumnHidden(len(_HEADERS) - 1, appearance().presenting)
+            self._grid.set_widths(_WIDTHS, stretch=_NAME)
+        self._fit_columns(texts)
+        self._show_test([end for end in ends if end.run in timeline.shown_runs])
         if self._fitted != (key := ([text[_NAME] for text in texts], appearance().theme)):
             self._fitted = key
             self._fit_names()
@@ -112,7 +125,7 @@ class RunsTab(Tab):
             self._grid.show_picked(np.array(current, dtype=np.int64))
         self._remove.setEnabled(timeline.run is not None)
         different = " or ".join(sorted({reason for reason in reasons if reason}))
-        self._note.setVisible(bool(different) or not appearance().presenting)
+        self._note.setVisible(bool(different) or not (appearance().presenting or self._test.text()))
         self._note.setText(
             f"* Not comparable with the current run: {different}."
             if different
@@ -136,21 +149,57 @@ class RunsTab(Tab):
         training = self.session.trainer.computing
         return "training" if training and end.run in self.session.timeline.shown_runs else "stopped"
 
-    def _accuracy(self, end: Frame) -> str:
-        key = end.segment, end.step, end.threshold
+    def _fit_columns(self, texts: Sequence[Sequence[str]]) -> None:
+        """Hides empty columns. Without room for all, those that say least go, so names fit."""
+        grid = self._grid
+        hidden = [c for c in (_TEST_LOSS, _AIC) if not any(text[c] for text in texts)]
+        agree = len({text[_ENDING] for text in texts}) == 1
+        room = self.width() / self.fontMetrics().horizontalAdvance("0") - _NAME_WIDTH
+        for spare in (_ENDING, _RIGHT) if agree else (_RIGHT, _STEPS):
+            needed = sum(w + 1.5 for c, w in enumerate(_WIDTHS) if c not in (*hidden, _NAME))
+            hidden += [spare] * (needed > room and len({_TEST_LOSS, _AIC} - {*hidden}) > 0)
+        hidden += [_ENDING] * appearance().presenting
+        for index in range(len(_HEADERS)):
+            grid.setColumnHidden(index, index in hidden)
 
-        def take(accuracy: float | None) -> None:
-            self._accuracies[end.run] = key, f"{accuracy or 0:.1%}"
-            if not is_quick(end):
+    def _show_test(self, shown: list[Frame]) -> None:
+        """Two solvers on one model have nothing to test."""
+        text = ""
+        if len(shown) == 2 and len({(f.model.basis.names, f.data.coding) for f in shown}) == 2:
+            text = Message("The likelihood-ratio test needs both runs at their last step.")
+            if all(frame.status for frame in shown):
+                job = self, *(frame.segment for frame in shown)
+                text = self._text(job, [f.step for f in shown], partial(_ratio_test, *shown))
+        self._test.setText(text)
+        self._test.setVisible(bool(text))
+
+    def _accuracy(self, end: Frame) -> str:
+        def work() -> str:
+            return f"{score(end).confusion.accuracy or 0:.1%}"
+
+        return self._text((self, end.run), (end.step, end.threshold), work, is_quick(end))
+
+    def _aic(self, end: Frame) -> str:
+        def work() -> str:
+            aic = end.summary.aic
+            return "" if aic is None else f"{aic:.1f}" if aic < 1e5 else brief(aic)
+
+        return self._text((self, "aic", end.segment), end.step, work) if end.status else ""
+
+    def _text(
+        self, job: Hashable, subject: object, work: Callable[[], str], quick: bool = False
+    ) -> str:
+        """What `work` returns for this subject, or "" until a job has worked it out."""
+
+        def take(text: str) -> None:
+            self._known[job] = subject, text
+            if not quick:
                 self.refresh_if_visible()
 
-        jobs = self.session.jobs
-        known = self._accuracies.get(end.run, (None, ""))
-        if known[0] != key and not jobs.is_running((self, end.run)):
-            jobs.start(
-                (self, end.run), lambda: score(end).confusion.accuracy, take, inline=is_quick(end)
-            )
-        return self._accuracies.get(end.run, known)[1]
+        self._wanted.add(job)
+        if self._known.get(job, (None,))[0] != subject and not self.session.jobs.is_running(job):
+            self.session.jobs.start(job, work, take, failed=lambda _: take(""), inline=quick)
+        return self._known.get(job, (None, ""))[1]
 
     def _tick(self, row: int, column: int) -> Any:
         if column != _TICK:
@@ -171,7 +220,10 @@ class RunsTab(Tab):
             self._select(index)
         elif run is not timeline.run:
             self.session.trainer.pause()
+            at_the_end = timeline.step == timeline.last_step
             timeline.toggle_overlay(run)
+            if at_the_end:  # or a longer run would be compared before it has ended
+                self.session.trainer.seek(timeline.last_step)
         self.refresh()
 
     def _select(self, index: QModelIndex) -> None:
@@ -182,3 +234,25 @@ class RunsTab(Tab):
         if run := self.session.timeline.run:
             self.session.trainer.deselect()
             self.session.timeline.remove(run)
+
+
+def _loss(value: float | None) -> str:
+    return "" if value is None else brief(value) if value < 1e5 else f"{value:.0e}"
+
+
+def _ratio_test(one: Frame, other: Frame) -> str:
+    try:
+        chi2, df, p = compare(one.result, other.result)
+    except InputError as reason:
+        return Message("There is no likelihood-ratio test. {reason}", reason=reason.message)
+    larger = min(one, other, key=lambda frame: frame.cost).run.number
+    verdict = "Run {larger} fits better than chance would explain."
+    if p >= 0.05:
+        verdict = "Chance could explain the better fit of run {larger}."
+    return Message(
+        "Likelihood-ratio test: χ² = {chi2:,.2f}, df = {df}, {p}. {verdict}",
+        chi2=chi2,
+        df=df,
+        p="p < 0.001" if p < 0.001 else f"p = {p:.3f}",
+        verdict=Message(verdict, larger=larger),
+    )
