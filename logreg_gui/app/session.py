@@ -60,7 +60,7 @@ class Session(QObject):
 
     def race(self, planner: Planner) -> None:
         """Starts runs side by side. Their costs lie far apart, so the cost axis is logarithmic."""
-        self.view_state.update(tab="runs", log_cost=True)
+        self.view_state.update(page="train", tab="runs", log_cost=True)
         self.trainer.start(planner)
 
     def show_check(self, runs: list[Run]) -> None:
@@ -109,7 +109,8 @@ class Session(QObject):
 
     def _show_training(self) -> None:
         playing, self._playing = self._playing, self.trainer.playing
-        if self._playing and not (playing or self.editor.prepared.question):
+        starts = self._playing and not (playing or self.editor.prepared.question)
+        if starts and self.view_state.view.page != "results":
             self.view_state.update(page="train")
         # A slice through many inputs says little about which side a point is on. But without a
         # model every score is 0, so the slice comes first.

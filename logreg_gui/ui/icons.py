@@ -31,7 +31,7 @@ def app_icon() -> QIcon:
 
 
 def _paint(target: QAction | QAbstractButton) -> None:
-    on_accent = target.property("role") == "primary"
+    on_accent = target.property("role") in ("primary", "onward")
     target.setIcon(_icon(target.property(_NAME), appearance().theme, on_accent))
 
 

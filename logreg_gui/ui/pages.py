@@ -6,6 +6,7 @@ from importlib import import_module
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from logreg_gui.app.session import Session
+from logreg_gui.core.view import View
 from logreg_gui.ui.train_page import TrainPage
 from logreg_gui.ui.widgets.controls import button
 from logreg_gui.ui.widgets.layouts import holder, row
@@ -19,6 +20,14 @@ _PAGES = {
         "results_page:ResultsPage",
     ),
 }
+RESULT_TITLES = {
+    "coefficients": "Coefficients",
+    "effects": "Effects",
+    "evaluate": "Evaluate",
+    "validate": "Validate",
+    "predict": "Predict",
+}
+"""For the View menu, which is built before the Results page is imported."""
 
 
 class Pages(QStackedWidget):
@@ -45,6 +54,8 @@ class Pages(QStackedWidget):
     def show_work(self) -> None:
         """Shows the page that the view names, or the Data page while a table waits for review."""
         session = self._session
+        if (tab := session.view_state.view.tab) in RESULT_TITLES:  # from an older project
+            session.view_state.update(tab=View.tab, result=tab)
         name = "data" if session.importer.pending else session.view_state.view.page
         name = name if name in _PAGES else "train"
         if name not in self._built:  # it is imported only now, so that the window opens sooner

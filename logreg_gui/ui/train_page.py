@@ -15,7 +15,7 @@ from logreg_gui.ui.panels.settings import SettingsPanel
 from logreg_gui.ui.panels.status_bar import StatusLabel
 from logreg_gui.ui.tab_widget import TABS, Tabs
 from logreg_gui.ui.theme import appearance
-from logreg_gui.ui.widgets.controls import chip, icon_button
+from logreg_gui.ui.widgets.controls import button, chip, icon_button
 from logreg_gui.ui.widgets.layouts import card, column, holder, row, scroller, splitter
 
 VIEWS = {"canvas": "Points", "cost": "Cost", "tabs": "Tabs"}
@@ -113,5 +113,7 @@ class TrainPage(QWidget):
             "leave_presentation", "close", tip, lambda: look.choose(look.scheme, False)
         )
         controls = TrainButtons(session, in_a_row=True), (StatusLabel(session), 1)
-        self._presenter = holder(row(*controls, *self._choices.values(), leave, spacing=4))
+        turn = partial(session.view_state.update, page="results")
+        results = button("present_results", "Results", "Go to the Results page", turn, "link")
+        self._presenter = holder(row(*controls, *self._choices.values(), results, leave, spacing=4))
         self._transport.addWidget(self._presenter)

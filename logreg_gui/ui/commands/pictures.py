@@ -34,12 +34,12 @@ class Pictures(QObject):
         self._last_animation = PictureRequest(("canvas", "cost"), usual_size(2))
         context.window.installEventFilter(self)
 
-    def export_picture(self, plot: str | None = None) -> None:
+    def export_picture(self, *plots: str) -> None:
         request, suffix = self._last_still
-        self._ask(_showing(request, plot) if plot else request, suffix)
+        self._ask(_showing(request, plots), suffix)
 
-    def export_gif(self) -> None:
-        self._ask(self._last_animation, ".gif")
+    def export_gif(self, *plots: str) -> None:
+        self._ask(_showing(self._last_animation, plots), ".gif")
 
     def export_report(self) -> None:
         if snapshot := self._snapshot(".html"):
@@ -47,9 +47,9 @@ class Pictures(QObject):
             request = self._as_on_screen(PictureRequest(plots, usual_size(len(plots))))
             self._save(snapshot, request, "report.html")
 
-    def copy(self, plot: str) -> None:
+    def copy(self, *plots: str) -> None:
         if snapshot := self._snapshot(".png"):
-            self._copy(snapshot, self._as_on_screen(_showing(self._last_still[0], plot)))
+            self._copy(snapshot, self._as_on_screen(_showing(self._last_still[0], plots)))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Hide and not event.spontaneous():  # closed, not minimised
@@ -123,6 +123,7 @@ class Pictures(QObject):
         OffscreenRenderer(self._context.session.jobs, snapshot, work, done, failed, label)
 
 
-def _showing(request: PictureRequest, plot: str) -> PictureRequest:
-    size = request.size if len(request.plots) == 1 else usual_size(1)
-    return replace(request, plots=(plot,), size=size)
+def _showing(request: PictureRequest, plots: tuple[str, ...]) -> PictureRequest:
+    plots = plots or request.plots
+    size = request.size if len(request.plots) == len(plots) else usual_size(len(plots))
+    return replace(request, plots=plots, size=size)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from logreg_gui.ui.commands.context import CommandContext
+from logreg_gui.ui.pages import RESULT_TITLES
 from logreg_gui.ui.preferences import preferences
 from logreg_gui.ui.tab_widget import TABS
 from logreg_gui.ui.theme import appearance
@@ -52,6 +53,10 @@ class ViewMenu(QMenu):
             )
             for number, (name, tab) in enumerate(usual.items(), start=1)
         }
+        results = self.addMenu("&Results")
+        for number, (name, title) in enumerate(RESULT_TITLES.items(), start=len(usual) + 1):
+            opening = partial(view_state.update, page="results", result=name)
+            action(results, f"tab_{name}", title, opening, f"Ctrl+{number % 10}" * (number <= 10))
         only = self.addMenu("Show &Only")
         for number, (name, title) in enumerate(VIEWS.items(), start=1):
             action(only, f"only_{name}", title, partial(page.enlarge, name), f"Alt+{number}")

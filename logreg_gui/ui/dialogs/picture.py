@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QGridLayout, QSpinBox, QWidget
 
 from logreg_gui.app.jobs import Jobs
 from logreg_gui.core.messages import InputError, Message
@@ -17,6 +17,7 @@ from logreg_gui.ui.export.request import (
     PLOTS,
     SCREEN_DPI,
     STILLS,
+    WITHOUT_A_RUN,
     PictureRequest,
     objection,
     usual_size,
@@ -25,7 +26,7 @@ from logreg_gui.ui.export.writers import still
 from logreg_gui.ui.widgets.controls import Choice, Label, button, check_box, named
 from logreg_gui.ui.widgets.layouts import card, column, row
 
-_PREVIEW = QSize(640, 460)
+_PREVIEW = QSize(600, 460)
 _CM_AN_INCH = 2.54
 
 
@@ -91,11 +92,13 @@ class PictureDialog(QDialog):
             for name, title in PLOTS.items()
             if not objection(name, self._snapshot.coding)
         }
-        ticked = {*request.plots} & {*self._plots} or {"canvas"}
-        for name, box in self._plots.items():
-            box.setEnabled(trained or name == "canvas")
-            box.setChecked(name in ticked if trained else name == "canvas")
-        form.addRow("Plots", column(*self._plots.values(), spacing=4))
+        possible = {name for name in self._plots if trained or name in WITHOUT_A_RUN}
+        ticked, boxes_grid = {*request.plots} & possible or {"canvas"}, QGridLayout()
+        for place, (name, box) in enumerate(self._plots.items()):
+            box.setEnabled(name in possible)
+            box.setChecked(name in ticked)
+            boxes_grid.addWidget(box, *divmod(place, (len(self._plots) + 1) // 2)[::-1])
+        form.addRow(boxes_grid)
         self._format = Choice("picture_format", "Format", "", lambda _: self._refresh())
         self._format.offer(STILLS.items()).show_value(suffix)
         form.addRow("Format", self._format)

@@ -1,11 +1,13 @@
 """The plots that a figure can hold, and the words that make each understood on its own."""
 
+from collections.abc import Callable
+
 from logreg_gui.app.session import Session
 from logreg_gui.core.messages import InputError, Message
 from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas.canvas import Canvas
 from logreg_gui.ui.canvas.sheet_plot import SheetPlot
-from logreg_gui.ui.export.request import PLOTS, PictureRequest, objection
+from logreg_gui.ui.export.request import PLOTS, WITHOUT_A_RUN, PictureRequest, objection
 from logreg_gui.ui.markers import Marker
 from logreg_gui.ui.plots.bowl_plot import BowlPlot
 from logreg_gui.ui.plots.cost_plot import CostPlot
@@ -17,13 +19,22 @@ from logreg_gui.ui.plots.weights_plot import WeightsPlot
 from logreg_gui.ui.text import brief, shortened
 from logreg_gui.ui.theme import Theme
 
+_KINDS: dict[str, Callable[[Session, Theme], Plot]] = {
+    "surface": SurfacePlot,
+    "roc": RocPlot,
+    "sheet": SheetPlot,
+    "bowl": BowlPlot,
+}
+"""By their names in `PLOTS`, which are their object names too. Each reads its choices from the
+session's view. A figure waits for the jobs that `refresh` starts in `session.jobs`."""
+
 
 def build_plot(name: str, session: Session, theme: Theme, request: PictureRequest) -> Plot:
     if name == "canvas":
         return Canvas(session, theme)
     if reason := objection(name, session.shown_data.coding):
         raise InputError(reason)
-    if session.timeline.run is None:
+    if session.timeline.run is None and name not in WITHOUT_A_RUN:
         raise InputError("The plot “{title}” needs a run. Train a model first.", title=PLOTS[name])
     if name == "cost":
         return CostPlot(session, theme, "cost")
@@ -31,9 +42,7 @@ def build_plot(name: str, session: Session, theme: Theme, request: PictureReques
         plot = WeightsPlot(session, theme)
         plot.choose(request.weights)
         return plot
-    kinds = {"surface": SurfacePlot, "roc": RocPlot, "sheet": SheetPlot, "bowl": BowlPlot}
-    built: Plot = kinds[name](session, theme)
-    return built
+    return _KINDS[name](session, theme)
 
 
 def legend(plot: Plot, entries: list[Entry], session: Session) -> list[Entry]:
@@ -78,7 +87,7 @@ def remark(plot: Plot, session: Session) -> str:
             remarks.append("Stronger colour means more points.")
     elif isinstance(plot, SurfacePlot):
         remarks.append(plot.map.remark())
-    elif isinstance(plot, SheetPlot | BowlPlot | WeightsPlot):
+    else:
         remarks.append(plot.remark())
     shows_every_run = isinstance(plot, CostPlot | SurfacePlot | BowlPlot)
     if frame and len(session.timeline.frames) > 1 and not shows_every_run:

@@ -17,6 +17,7 @@ PLOTS = {
 }
 REPORT_PLOTS = ("canvas", "cost", "weights", "surface", "roc")
 """The 3-D views are left out: on a page they cannot turn, and they repeat two of these."""
+WITHOUT_A_RUN = ("canvas",)
 _LANDSCAPES = ("surface", "sheet", "bowl")
 STILLS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 FORMATS = STILLS | {".gif": "Animated GIF", ".html": "Web page"}

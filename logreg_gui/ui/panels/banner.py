@@ -16,7 +16,7 @@ _LONGEST = 330
 
 
 class Banner(QFrame):
-    def __init__(self, session: Session, posted_only: bool = False) -> None:
+    def __init__(self, session: Session, posted_only: bool = False, in_a_row: bool = False) -> None:
         super().__init__()
         self.setObjectName("banner")
         self._session, self._posted_only = session, posted_only
@@ -31,11 +31,14 @@ class Banner(QFrame):
         self._unfolded: Advice | None = None
         self._more = button("fine_print", "Why stop here?", "Read more", self._unfold, "link")
         buttons = row(self._fix, self._columns, self._more, None, dismiss, spacing=0)
-        self.setLayout(column(self._text, buttons, margin=10))
+        text = self._text
+        self.setLayout(
+            row((text, 1), buttons, margin=6) if in_a_row else column(text, buttons, margin=10)
+        )
         self.hide()
-        session.notices.changed.connect(self._refresh)
+        session.notices.changed.connect(self.refresh)
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         notices = self._session.notices
         message = notices.current or Message("")
         if self._posted_only and message != notices.posted:
@@ -59,7 +62,7 @@ class Banner(QFrame):
 
     def _unfold(self) -> None:
         self._unfolded = self._session.analysis.advice
-        self._refresh()
+        self.refresh()
 
     def _apply_fix(self) -> None:
         if advice := self._session.analysis.advice:

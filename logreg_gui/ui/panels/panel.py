@@ -38,6 +38,8 @@ class Tab(Panel):
     tip: ClassVar[str] = ""
     order: ClassVar[int]
     """Its place among the tabs. Without one it comes last."""
+    needs_run: ClassVar[bool] = True
+    """Whether the Results page asks for a model while this tab is open and there is none."""
 
     @property
     def hides_cost(self) -> bool:

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from logreg_gui.app.session import Session
 from logreg_gui.app.training.player import FLAT_OUT
@@ -22,26 +22,32 @@ _EVEN_UP_TO = 200
 """Longer runs get a stretched start, because that is where most happens."""
 
 
+def train_button(session: Session, name: str, role: str) -> QPushButton:
+    """It reads Pause while a run plays."""
+    trainer = session.trainer
+    control = button(name, "Train", "Train or pause (Space)", trainer.toggle, role)
+
+    def refresh() -> None:
+        control.setText("Pause" if trainer.playing else "Train")
+        control.setAccessibleName(control.text())
+        set_icon(control, "pause" if trainer.playing else "play")
+
+    trainer.stateChanged.connect(refresh)
+    refresh()
+    return control
+
+
 class TrainButtons(QWidget):
     def __init__(self, session: Session, in_a_row: bool = False) -> None:
         super().__init__()
-        self._trainer = trainer = session.trainer
-        self._train = button("train", "Train", "Train or pause (Space)", trainer.toggle, "primary")
+        trainer, train = session.trainer, train_button(session, "train", "primary")
         step = button("step", "Step", "Take one step (.)", trainer.step)
         reset = button(
             "reset", "Reset", "Put the model away and keep the points (R)", trainer.reset
         )
         set_icon(step, "last")
         set_icon(reset, "reset")
-        self.setLayout((row if in_a_row else column)(self._train, row(step, reset)))
-        trainer.stateChanged.connect(self._refresh)
-        self._refresh()
-
-    def _refresh(self) -> None:
-        playing = self._trainer.playing
-        self._train.setText("Pause" if playing else "Train")
-        self._train.setAccessibleName(self._train.text())
-        set_icon(self._train, "pause" if playing else "play")
+        self.setLayout((row if in_a_row else column)(train, row(step, reset)))
 
 
 class SpeedControl(Panel):

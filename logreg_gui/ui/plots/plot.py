@@ -139,6 +139,10 @@ class Plot(pg.GraphicsView):
     def refresh(self) -> None:
         """Works out what the plot shows, for one that follows signals."""
 
+    def remark(self) -> str:
+        """What a figure must say under its heading for the plot not to mislead."""
+        return ""
+
     def pressed(self, at: QPointF, event: QMouseEvent) -> None:
         """A button went down inside the plot's area."""
 
