@@ -16,6 +16,7 @@ LESSONS = {
     "optimisers": "Faster Ways Down",
     "stochastic": "One Point at a Time",
     "softmax": "More Than Two Classes",
+    "threshold": "Choosing a Threshold",
 }
 
 

@@ -52,18 +52,20 @@ def test_the_figures_are_those_of_other_programs():
     page = Page(report_html("data", [frame], []))
     peer = sm.Logit(Y[:150], sm.add_constant(X[:150])).fit(disp=0)
     x = X[:150, 1]
-    assert page.numbers("x2") == pytest.approx([x.mean(), x.std(), x.min(), x.max()], rel=1e-5)
-    assert page.numbers("x2", 1)[:2] == pytest.approx([peer.params[2], peer.bse[2]], rel=1e-3)
+    assert page.numbers("x2", -1) == pytest.approx([x.mean(), x.std(), x.min(), x.max()], rel=1e-5)
+    assert page.numbers("x2", -2)[:2] == pytest.approx([peer.params[2], peer.bse[2]], rel=1e-3)
     y, p = Y[150:], peer.predict(sm.add_constant(X[150:]))
     for name, value in {
         "Accuracy": 100 * metrics.accuracy_score(y, p >= 0.5),
         "Precision": 100 * metrics.precision_score(y, p >= 0.5),
         "Recall": 100 * metrics.recall_score(y, p >= 0.5),
+        "Specificity": 100 * metrics.recall_score(y, p >= 0.5, pos_label=0),
+        "Average precision": metrics.average_precision_score(y, p),
         "Area under the ROC curve": metrics.roc_auc_score(y, p),
         "Mean log-loss": metrics.log_loss(y, p),
     }.items():
         assert page.numbers(name)[1] == pytest.approx(value, rel=1e-3)
-    counts = [page.numbers(f"Class {label}, test") for label in (0, 1)]
+    counts = [page.numbers(f"{label}, test") for label in (0, 1)]
     np.testing.assert_array_equal(counts, metrics.confusion_matrix(y, p >= 0.5))
 
 
@@ -71,7 +73,7 @@ def test_users_text_stays_text_and_nothing_is_fetched():
     names = ["<script>a</script>", "密度 & <b>", "<i>label", "<u>yes", "<s>run", "</title><em>"]
     coding = Coding((Feature(names[0]), Feature(names[1])), names[2], (names[3],))
     frame = finished(Dataset(coding, rows_of(X, Y), notes=("<q>note",)), names[4], degree=2)
-    page = Page(report_html(names[5], [frame, frame], [("Cost", b"<svg/>")]))
+    page = Page(report_html(names[5], [frame, frame], [("cost", "Cost", b"<svg/>")]))
     assert all(name in page.text for name in [*names, "<q>note"])
     assert not page.tags & {"script", "b", "i", "u", "s", "em", "q", "link"}
     assert [link[:5] for link in page.links] == ["data:"]
@@ -87,4 +89,4 @@ def test_a_penalised_race_says_what_cannot_be_compared_or_tested():
 
 def test_huge_inputs_are_summarised_without_overflow():
     page = Page(report_html("", [finished(dataset(X * 1e200, Y))], []))
-    assert page.numbers("x1")[1] == pytest.approx(X[:, 0].std() * 1e200, rel=1e-5)
+    assert page.numbers("x1", -1)[1] == pytest.approx(X[:, 0].std() * 1e200, rel=1e-5)

@@ -87,7 +87,9 @@ def _terms(coding: Coding) -> dict[frozenset[str], str]:
 def _level_traits(codings: list[Coding]) -> list[_Trait]:
     """These tell apart runs with other reference levels, or with numbers as a category."""
     lists = [[f"{f.name}={f.levels[0]}" for f in c.features if f.levels] for c in codings]
-    own = ([one for one in levels if not all(one in others for others in lists)] for levels in lists)
+    own = (
+        [one for one in levels if not all(one in others for others in lists)] for levels in lists
+    )
     return [
         _Trait(Message("against {levels:list}", levels=levels) if levels else "as numbers", False)
         for levels in own

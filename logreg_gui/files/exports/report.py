@@ -1,7 +1,8 @@
 """One web page that holds everything about a fit, and needs no other file."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass
 from html import escape
 from itertools import zip_longest
@@ -11,19 +12,27 @@ import numpy as np
 from logreg_gui.bundled import resource
 from logreg_gui.core import progress
 from logreg_gui.core.arrays import dense
-from logreg_gui.core.data.dataset import Rows
+from logreg_gui.core.data.dataset import Coding, Rows
+from logreg_gui.core.data.formula import formula_text, quoted
 from logreg_gui.core.evaluation.metrics import Confusion, confusion, roc
 from logreg_gui.core.evaluation.statistics import HEADINGS, NotAtOptimum, coefficient_table
 from logreg_gui.core.messages import Message
 from logreg_gui.core.model.model import Model, class_keys, log_losses
 from logreg_gui.core.model.settings import RATE
 from logreg_gui.core.model.terms import definitions, parameter_names
+from logreg_gui.core.problem.state import Status
 from logreg_gui.core.training.history import difference
 from logreg_gui.core.training.run import Frame
 from logreg_gui.files.exports.formulas import equation_text
 
-_TERMS_IN_THE_EQUATION = 12
+_TERMS_IN_THE_EQUATION, _TERMS_IN_THE_FORMULA = 12, 60
 _WORDS_FOR_A_CLASS = 15
+_SECTIONS = {
+    "forest": "Coefficients",
+    **dict.fromkeys(("effects", "waterfall", "canvas", "sheet"), "Effects"),
+    **dict.fromkeys(("roc", "precision-recall", "calibration"), "Evaluation"),
+}
+"""Where each plot goes. The others are about the training."""
 
 
 @dataclass(frozen=True)
@@ -41,26 +50,66 @@ def _state(frame: Frame) -> str:
     return f"Unfinished at step {frame.step:,}"
 
 
+def _task(frame: Frame) -> Message:
+    coding, train = frame.data.coding, frame.data.train
+    target = "{label} ({classes} classes)" if coding.classes else "{label} = {event}"
+    text = "Predicting {target} on {cases:# row|# rows}"
+    if train.counts is not None:
+        text = "Predicting {target} on {cases:# case|# cases} in {rows:# row|# rows}"
+    names = {"label": coding.label, "event": coding.class_name(1), "classes": coding.outputs}
+    rows = np.count_nonzero(np.diff(train.source)) + 1
+    return Message(text, target=Message(target, **names), cases=train.cases, rows=rows)
+
+
+def _formula(coding: Coding) -> str:
+    terms = coding.terms or tuple((quoted(feature.name),) for feature in coding.features)
+    text = formula_text(coding.label, terms[:_TERMS_IN_THE_FORMULA])
+    return text + " + …" * (len(terms) > _TERMS_IN_THE_FORMULA)
+
+
+def _model_notes(frame: Frame) -> Iterator[Message]:
+    settings, features = frame.problem.settings, frame.data.coding.features
+    if frame.status is not Status.CONVERGED:
+        yield Message("These may not be the best weights. {state}.", state=_state(frame))
+    if settings.degree > 1:
+        text = "The model also has powers and products, up to degree {degree}."
+        yield Message(text, degree=settings.degree)
+    if settings.firth:
+        yield Message("The weights are from Firth's fit, which reduces their bias.")
+    for kind, strength in (("L2", settings.l2), ("L1", settings.l1)):
+        if strength:
+            text = "An {kind} penalty of {strength:g} pulls the weights towards 0."
+            yield Message(text, kind=kind, strength=strength)
+    if references := [f"{f.name}={f.levels[0]}" for f in features if f.levels]:
+        yield Message("Reference levels: {levels:list}.", levels=references)
+
+
 def _classes(frame: Frame) -> ReportTable:
     coding, parts = frame.data.coding, _parts(frame)
     rows = [
         [f"Class {label}: {coding.label} is {coding.class_name(label)}"]
-        + [f"{np.count_nonzero(part.y == label):,}" for part in parts.values()]
+        + [
+            f"{np.sum(part.y == label if part.counts is None else part.counts[part.y == label]):,.0f}"
+            for part in parts.values()
+        ]
         for label in range(len(coding.groups))
     ]
-    total = ["All", *(f"{len(part):,}" for part in parts.values())]
-    return ReportTable(["rows", *parts], [*rows, total])
+    total = ["All", *(f"{part.cases:,}" for part in parts.values())]
+    return ReportTable(
+        ["rows" if frame.data.train.counts is None else "cases", *parts], [*rows, total]
+    )
 
 
 def _inputs(frame: Frame) -> ReportTable:
-    coding, x, rows = frame.data.coding, frame.data.train.x, []
-    x = x.tocsc() if coding.has_words else x
+    coding, train, rows = frame.data.coding, frame.data.train, []
+    x = train.x.tocsc() if coding.has_words else train.x
     for i in np.flatnonzero(~coding.is_word):
         progress.report()
         name, values = coding.input_names[i], dense(x[:, i : i + 1]).ravel()
         unit = float(np.abs(values).max()) or 1.0  # squares of the raw values may overflow
-        scaled = values / unit
-        figures = scaled.mean() * unit, scaled.std() * unit, values.min(), values.max()
+        mean = train.mean(values / unit)
+        deviation = np.sqrt(train.mean((values / unit - mean) ** 2))
+        figures = mean * unit, deviation * unit, values.min(), values.max()
         rows.append([name, *map(_number, figures)])
     notes = ["Over the training rows."]
     if any(feature.levels for feature in coding.features):
@@ -115,6 +164,7 @@ def _settings(frame: Frame) -> ReportTable:
         "Degree": model.degree,
         "L2 penalty": model.l2 or "none",
         "L1 penalty": model.l1 or "none",
+        "Firth's fit": model.firth,
         "Scaling": model.scale,
     }
     if not frame.data.coding.classes:
@@ -128,19 +178,19 @@ def _runs(frames: Sequence[Frame]) -> ReportTable:
     rows = []
     for frame in frames:
         progress.report()
-        train, reason = frame.data.train, difference(frame.segment, frames[0].segment)
-        accuracy = confusion(frame.model.scores(train.x), train.y, frame.model.cut).accuracy
+        reason, summary = difference(frame.segment, frames[0].segment), frame.summary
         name = frame.run.name + (f" ({reason}: not comparable)" if reason else "")
-        rows.append([f"{name} · {_state(frame)}", _number(frame.cost), _percent(accuracy)])
+        figures = frame.cost, frame.test_cost, summary.aic
+        rows.append(
+            [f"{name} · {_state(frame)}", _percent(summary.accuracy), *map(_number, figures)]
+        )
     notes = ["The settings, coefficients and metrics on this page are those of the first run."]
-    return ReportTable(["run", "cost", "training accuracy"], rows, notes)
+    return ReportTable(["run", "training accuracy", "cost", "test loss", "AIC"], rows, notes)
 
 
 def _coefficients(frame: Frame) -> ReportTable:
     model = frame.model
     notes = [*definitions(model.basis).values()]
-    if references := [f"{f.name}={f.levels[0]}" for f in model.coding.features if f.levels]:
-        notes.append(f"Reference levels: {', '.join(references)}.")
     try:
         table = coefficient_table(frame.result)
     except NotAtOptimum as reason:
@@ -159,32 +209,35 @@ def _coefficients(frame: Frame) -> ReportTable:
         [c.name, f"{c.estimate:.9g}", *(_number(value, 4) for value in astuple(c)[2:])]
         for c in table.coefficients
     ]
-    fit = f"Deviance {table.deviance:,.2f} (null {table.null_deviance:,.2f}); AIC {table.aic:,.2f}."
+    fit = f"Deviance {table.deviance:,.2f} (null {table.null_deviance:,.2f})"
+    fit += "." if table.aic is None else f"; AIC {table.aic:,.2f}."
     return ReportTable(HEADINGS, rows, [*notes, fit, *table.notes])
 
 
 def _metrics(frame: Frame) -> list[ReportTable]:
     """The rates, those of each of several classes, and the counts behind them."""
     coding, parts, rates, counts, by_class = frame.data.coding, _parts(frame), [], [], []
-    called = class_keys(coding) if coding.classes else ["0", "1"]
+    called = class_keys(coding)
     for name, part in parts.items():
         progress.report()
         z = frame.model.scores(part.x)
-        table = confusion(z, part.y, frame.model.cut)
+        table = confusion(z, part.y, frame.model.cut, part.counts)
         with np.errstate(over="ignore", invalid="ignore"):
-            loss = float(log_losses(z, part.y).mean())
+            loss = float(part.mean(log_losses(z, part.y)))
         baseline = f"Always naming the {'largest' if coding.classes else 'larger'} class"
         rate = {"Accuracy": _percent(table.accuracy), baseline: _percent(table.baseline)}
         if not coding.classes:
             rate |= _class_rates(table)
-            curve = roc(z, part.y)
+            curve = roc(z, part.y, part.counts)
             rate["Area under the ROC curve"] = _number(curve.auc if curve else None, 4)
+            rate["Average precision"] = _number(curve.average_precision if curve else None, 4)
         rates.append(rate | {"Mean log-loss": _number(loss, 4)})
         for label, key in enumerate(called):
-            title = f"{key}, {name}" if coding.classes else f"Class {key}, {name}"
+            title = f"{key}, {name}"
             counts.append([title, *(f"{count:,}" for count in table.counts[label])])
             by_class.append([title, *_class_rates(table.of_class(label)).values()])
-    notes = [f"A row is called class 1 from a probability of {frame.threshold:g}."]
+    text = "A case is called “{name}” from a probability of {threshold:g}."
+    notes: list[str] = [Message(text, name=called[1], threshold=frame.threshold)]
     if coding.classes:
         notes = ["A row is given the class with the highest probability."]
     if len(parts) == 1:
@@ -193,7 +246,7 @@ def _metrics(frame: Frame) -> list[ReportTable]:
     return [
         ReportTable(["measure", *parts], rows),
         *(
-            [ReportTable(["class", "precision", "recall", "F1"], by_class)]
+            [ReportTable(["class", "precision", "recall", "specificity", "F1"], by_class)]
             if coding.classes
             else []
         ),
@@ -203,7 +256,7 @@ def _metrics(frame: Frame) -> list[ReportTable]:
 
 def _class_rates(table: Confusion) -> dict[str, str]:
     rates = {"Precision": _percent(table.precision), "Recall": _percent(table.recall)}
-    return rates | {"F1": _number(table.f1, 4)}
+    return rates | {"Specificity": _percent(table.specificity), "F1": _number(table.f1, 4)}
 
 
 def _parts(frame: Frame) -> dict[str, Rows]:
@@ -226,38 +279,43 @@ def _percent(share: float | None) -> str:
 def report_html(
     title: str,
     frames: Sequence[Frame],
-    figures: Sequence[tuple[str, bytes]],
+    figures: Sequence[tuple[str, str, bytes]],
     notes: Sequence[str] = (),
 ) -> str:
-    """About the first frame, compared with any others. `figures` are headings with their SVG.
+    """About the first frame, compared with any others. `figures` are plots: name, title and SVG.
 
     `notes` are listed with the frame's own notes about its data.
     """
     frame = frames[0]
     heading = f"Logistic regression on {title}" if title else "Logistic regression"
     equation = equation_text(frame.model, 4, _TERMS_IN_THE_EQUATION)
-    text = "Predicting {label} = {event} on {rows:# row|# rows} · {name} · {state}"
-    if (coding := frame.data.coding).classes:
-        text = "Predicting {label} ({classes} classes) on {rows:# row|# rows} · {name} · {state}"
-    task = {"label": coding.label, "event": coding.class_name(1), "classes": len(coding.groups)}
-    run = {"name": frame.run.name, "state": _state(frame)}
-    facts = Message(text, rows=len(frame.data.train), **task, **run)
+    coding, pictures = frame.data.coding, defaultdict[str, str](str)
+    for name, alternative, svg in figures:
+        pictures[_SECTIONS.get(name, "Training")] += _figure(alternative, svg)
+    facts = dict.fromkeys([*_model_notes(frame), *notes, *frame.data.notes])
     parts = [
         _tag("h1", heading),
-        f'<p class="lead">{escape(facts)}</p>',
-        f'<p class="equation">{escape(equation)}</p>',
-        _list("How the data was prepared", dict.fromkeys([*notes, *frame.data.notes])),
-        _section("Metrics", *_metrics(frame)),
-        '<div class="pair">',
-        _section("Data", _classes(frame), _inputs(frame)),
-        _section("Settings", _settings(frame)),
-        "</div>",
-        _section("Runs", _runs(frames)) if len(frames) > 1 else "",
-        f'<section>{_tag("h2", "Plots")}<div class="pair">',
-        *(_figure(name, svg) for name, svg in figures),
-        "</div></section>",
-        _section("The words that count most", _words(frame.model)) if coding.has_words else "",
-        _section("Coefficients", _coefficients(frame)),
+        _paragraph("lead", _task(frame)),
+        _paragraph("equation", _formula(coding)),
+        _section("The model and its rows", _pair(_list(facts), _table(_classes(frame)))),
+        _section(
+            "Coefficients",
+            pictures["Coefficients"],
+            _table(_coefficients(frame)),
+            _paragraph("equation", equation),
+        ),
+        _section("The words that count most", _table(_words(frame.model)))
+        if coding.has_words
+        else "",
+        _section("Effects", _pair(pictures["Effects"])),
+        _section("Evaluation", _pair(*map(_table, _metrics(frame))), _pair(pictures["Evaluation"])),
+        _section("Inputs", _table(_inputs(frame))),
+        _section(
+            "Training",
+            _paragraph("lead", f"{frame.run.name} · {_state(frame)}"),
+            _table(_runs(frames)) if len(frames) > 1 else "",
+            _pair(_table(_settings(frame)), pictures["Training"]),
+        ),
         _tag("footer", "Made with logreg-gui"),
     ]
     return "\n".join(
@@ -281,20 +339,29 @@ def _figure(name: str, svg: bytes) -> str:
     return f'<img alt="{escape(name)}" src="data:image/svg+xml;base64,{b64encode(svg).decode()}">'
 
 
-def _list(heading: str, sentences: Iterable[str]) -> str:
+def _paragraph(kind: str, text: str) -> str:
+    return f'<p class="{kind}">{escape(text)}</p>'
+
+
+def _list(sentences: Iterable[str]) -> str:
     items = "".join(_tag("li", sentence) for sentence in sentences)
-    return items and f"<section>{_tag('h2', heading)}<ul>{items}</ul></section>"
+    return items and f"<ul>{items}</ul>"
 
 
-def _section(heading: str, *sheets: ReportTable) -> str:
-    return "\n".join(["<section>", _tag("h2", heading), *map(_table, sheets), "</section>"])
+def _pair(*parts: str) -> str:
+    """Two abreast, where the page is wide enough."""
+    return f'<div class="pair">{"".join(parts)}</div>' if any(parts) else ""
+
+
+def _section(heading: str, *parts: str) -> str:
+    return "\n".join(["<section>", _tag("h2", heading), *parts, "</section>"]) * any(parts)
 
 
 def _table(sheet: ReportTable) -> str:
     head = f"<thead>{_row('th', sheet.headings)}</thead>" if sheet.headings else ""
     body = "\n".join(_row("td", row) for row in sheet.rows)
-    notes = "".join(f'<p class="note">{escape(note)}</p>' for note in sheet.notes)
-    return f'<div class="sheet"><table>{head}<tbody>\n{body}\n</tbody></table></div>{notes}'
+    notes = "".join(_paragraph("note", note) for note in sheet.notes)
+    return f'<div class="sheet"><table>{head}<tbody>\n{body}\n</tbody></table>{notes}</div>'
 
 
 def _row(cell: str, texts: Iterable[str]) -> str:

@@ -12,7 +12,7 @@ from logreg_gui.ui.markers import Marker
 from logreg_gui.ui.plots.bowl_plot import BowlPlot
 from logreg_gui.ui.plots.cost_plot import CostPlot
 from logreg_gui.ui.plots.plot import Plot
-from logreg_gui.ui.plots.roc_plot import RocPlot
+from logreg_gui.ui.plots.roc_plot import EVALUATION_PLOTS
 from logreg_gui.ui.plots.sketch import Entry, Stroke
 from logreg_gui.ui.plots.surface_plot import SurfacePlot
 from logreg_gui.ui.plots.weights_plot import WeightsPlot
@@ -21,7 +21,7 @@ from logreg_gui.ui.theme import Theme
 
 _KINDS: dict[str, Callable[[Session, Theme], Plot]] = {
     "surface": SurfacePlot,
-    "roc": RocPlot,
+    **{kind.name: kind for kind in EVALUATION_PLOTS},
     "sheet": SheetPlot,
     "bowl": BowlPlot,
 }

@@ -12,10 +12,12 @@ PLOTS = {
     "weights": "Weights",
     "surface": "Cost surface",
     "roc": "ROC curve",
+    "precision-recall": "Precision and recall",
+    "calibration": "Calibration",
     "sheet": "Probability sheet",
     "bowl": "Cost bowl",
 }
-REPORT_PLOTS = ("canvas", "cost", "weights", "surface", "roc")
+REPORT_PLOTS = ("canvas", "roc", "precision-recall", "calibration", "cost", "weights", "surface")
 """The 3-D views are left out: on a page they cannot turn, and they repeat two of these."""
 WITHOUT_A_RUN = ("canvas",)
 _LANDSCAPES = ("surface", "sheet", "bowl")
@@ -81,7 +83,7 @@ class PictureRequest:
 
 def objection(plot: str, coding: Coding) -> Message | None:
     """Why this data has no such plot."""
-    if coding.classes and plot in (*_LANDSCAPES, "roc"):
+    if coding.classes and plot in _LANDSCAPES:
         text = "The plot “{title}” is only for two classes, and this data has {count}."
         return Message(text, title=PLOTS[plot], count=len(coding.classes))
     if coding.has_words and plot in _LANDSCAPES:

@@ -96,7 +96,7 @@ def _report(renderer: OffscreenRenderer, request: PictureRequest) -> str:
     for done, name in enumerate(request.plots):
         progress.report(done / (len(request.plots) + 1))
         renderer.arrange(replace(request, plots=(name,), size=_REPORT_PLOT, caption=False))
-        figures.append((PLOTS[name], renderer.draw(as_svg)))
+        figures.append((name, PLOTS[name], renderer.draw(as_svg)))
     snapshot, frames = renderer.snapshot, renderer.frames()
     is_current = frames[0].data is snapshot.prepared.data
     notes = snapshot.notes + (snapshot.prepared.notes if is_current else ())

@@ -13,7 +13,7 @@ from logreg_gui.ui.text import shortened
 from logreg_gui.ui.theme import appearance, faded
 from logreg_gui.ui.widgets.grid import Grid, PlainCells
 
-_FIGURES = {"precision": 7.2, "recall": 5.8, "specificity": 8, "f1": 4.5}
+_FIGURES = {"precision": 7.2, "recall": 5.8, "specificity": 8.8, "f1": 4.5}
 """With their widths in digits."""
 _ROW_HEIGHTS, _WIDEST = (16, 44), 12
 

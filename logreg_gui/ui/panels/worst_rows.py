@@ -14,7 +14,7 @@ from logreg_gui.ui.widgets.grid import Grid, PlainCells
 from logreg_gui.ui.widgets.layouts import column, row
 
 _PLACE, _CLASS, _CHANCE, _CASES, _VALUES = range(5)
-_FEATURES_SHOWN = 8
+_MOST_VALUES = 3
 
 
 class WorstRows(Panel):
@@ -27,6 +27,8 @@ class WorstRows(Panel):
         """Where the rows come from, unless it has been edited since."""
         self._sources: Ints = np.empty(0, dtype=np.int64)
         """The listed rows' positions in the user's table, if they are there."""
+        self._names: list[str] = []
+        """The columns that are shown: a text, or the features if they are few."""
         self._grid = Grid("worst_rows", "Worst-fitted rows")
         self._grid.cells.text_columns = (_CLASS, _VALUES)
         PlainCells(self._grid)
@@ -52,9 +54,14 @@ class WorstRows(Panel):
         is_own = one and self._table is prepared.table
         self._sources = one.rows.source[one.worst] if one and is_own else self._sources[:0]
         place = "Line" if self._table and self._table.lines[:1].any() else "Row"
-        headers = place, shortened(data.coding.label, 10), "Its p", "Cases", "Values"
+        features = data.coding.features
+        texts = [f for f in features if f.words is not None]
+        shown = texts[:1] or (features if len(features) <= _MOST_VALUES else ())
+        self._names = [f.name for f in shown if self._table and f.name in self._table.names]
+        headers = place, data.coding.label, "Probability", "Cases", ", ".join(self._names)
         if grid.fill(headers, len(one.worst) if one else 0, self._cell):
-            grid.set_widths((5, 9, 6, 6, 10), stretch=_VALUES)
+            grid.set_widths((6, 7, 9, 6, 10), stretch=_VALUES if self._names else _CLASS)
+        grid.setColumnHidden(_VALUES, not self._names)
         grid.setColumnHidden(_CASES, data.train.counts is None)
         for control in self._buttons:
             control.setVisible(len(self._sources) > 0)
@@ -82,9 +89,7 @@ class WorstRows(Panel):
             return "–"
         if place == _PLACE:
             return str(table.lines[source] or "new") if table.lines[0] else str(source + 1)
-        names = [f.name for f in coding.features[:_FEATURES_SHOWN] if f.name in table.names]
-        texts = {name: shortened(table.column(name).text(source), 200) for name in names}
-        return ", ".join(t if len(texts) == 1 else f"{n} {t}" for n, t in texts.items())
+        return ", ".join(shortened(table.column(name).text(source), 200) for name in self._names)
 
     def _pick(self, listed: Ints) -> None:
         # On large data the table lags behind a deletion, and its row numbers no longer hold.

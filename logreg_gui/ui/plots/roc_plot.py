@@ -138,7 +138,7 @@ class PrecisionRecallPlot(EvaluationPlot):
 
 class CalibrationPlot(EvaluationPlot):
     name, title = "calibration", "Calibration"
-    axes = "Predicted probability of {event}", "Observed share"
+    axes = "Predicted probability of {event}", "Observed"
     explanation = (
         "Each dot is a group of cases with similar predictions, with its 95% interval. "
         "If the probabilities are right, the dots lie near the dashed line."

@@ -23,12 +23,12 @@ from logreg_gui.ui.widgets.fields import NumberField
 from logreg_gui.ui.widgets.layouts import column, holder, row
 
 _RATES = {
-    "accuracy": ("Accuracy", "of all cases are called right"),
-    "baseline": ("Baseline", "is the share of the larger class"),
+    "accuracy": ("Accuracy", "of all calls are right"),
+    "baseline": ("Baseline", "are in the larger class"),
     "recall": ("Recall", "of “{yes}” are called “{yes}”"),
     "specificity": ("Specificity", "of “{no}” are called “{no}”"),
-    "precision": ("Precision", "of those called “{yes}” are right"),
-    "f1": ("F1", "combines precision and recall"),
+    "precision": ("Precision", "of “{yes}” calls are right"),
+    "f1": ("F1", "from recall and precision"),
 }
 _TIP = "A case is called positive when its probability is at least this"
 
@@ -78,8 +78,8 @@ class EvaluateTab(Tab):
         self._training.setChecked(not on_test)
         self._test.setChecked(on_test)
         counts = (scored.test_confusion if on_test else scored.confusion) if scored else None
-        text = "{wrong:,} of {cases:# case|# cases} wrong"
-        self._summary.setText(Message(text, wrong=counts.wrong, cases=counts.rows) if counts else "")
+        text = "{cases:# case|# cases}"
+        self._summary.setText(Message(text, cases=counts.rows) if counts else "")
         if data.coding is not self._coding:
             self._name_classes(data.coding)
         self._misread.show_rows(scored, on_test)
@@ -94,7 +94,9 @@ class EvaluateTab(Tab):
 
     def _build_for_two(self) -> QWidget:
         self._matrix = ConfusionMatrix()
-        self._rates = {name: (LiveLabel(role="heading"), LiveLabel(role="muted")) for name in _RATES}
+        self._rates = {
+            name: (LiveLabel(role="heading"), LiveLabel(role="muted")) for name in _RATES
+        }
         rates = QGridLayout()
         rates.setVerticalSpacing(2)
         for line, (name, (value, meaning)) in enumerate(self._rates.items()):

@@ -1,12 +1,12 @@
 """The kept runs side by side, and the commands that race solvers."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 
 from logreg_gui.app.analysis import is_quick, score
 from logreg_gui.app.session import Session
@@ -96,6 +96,7 @@ class RunsTab(Tab):
         self._known = {job: known for job, known in self._known.items() if job in self._wanted}
         self._wanted = set()
         ends = [r.recorded_frame(r.last_step, self.session.editor.document.threshold) for r in runs]
+        aics = [*map(self._aic, ends)]
         at_cursor = {frame.run: frame for frame in timeline.frames}
         ends = [at_cursor.get(end.run, end) for end in ends]
         reasons = [incomparable(run, timeline) for run in runs]
@@ -108,13 +109,13 @@ class RunsTab(Tab):
                 self._accuracy(end),
                 self._ending(end),
                 _loss(end.test_cost),
-                self._aic(end),
+                aic if end.status else "",
             )
-            for end, reason in zip(ends, reasons, strict=True)
+            for end, reason, aic in zip(ends, reasons, aics, strict=True)
         ]
         if self._grid.fill(_HEADERS, len(runs), lambda row, column: texts[row][column]):
             self._grid.set_widths(_WIDTHS, stretch=_NAME)
-        self._fit_columns(texts)
+        self._fit_columns({_TEST_LOSS: any(end.data.test for end in ends), _AIC: any(aics)})
         self._show_test([end for end in ends if end.run in timeline.shown_runs])
         if self._fitted != (key := ([text[_NAME] for text in texts], appearance().theme)):
             self._fitted = key
@@ -131,6 +132,10 @@ class RunsTab(Tab):
             if different
             else "Click a run to see it; double-click to rename it; tick to compare."
         )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.refresh_if_visible()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         index = self._grid.currentIndex()
@@ -149,18 +154,18 @@ class RunsTab(Tab):
         training = self.session.trainer.computing
         return "training" if training and end.run in self.session.timeline.shown_runs else "stopped"
 
-    def _fit_columns(self, texts: Sequence[Sequence[str]]) -> None:
-        """Hides empty columns. Without room for all, those that say least go, so names fit."""
-        grid = self._grid
-        hidden = [c for c in (_TEST_LOSS, _AIC) if not any(text[c] for text in texts)]
-        agree = len({text[_ENDING] for text in texts}) == 1
+    def _fit_columns(self, filled: dict[int, bool]) -> None:
+        """Hides empty columns. Without room for all, those that say least go, so that names fit."""
+        hidden = [index for index, is_filled in filled.items() if not is_filled]
+        all_converged = all(run.status is Status.CONVERGED for run in self._runs)
+        spare = [_ENDING if all_converged else _RIGHT, _RIGHT if all_converged else _STEPS]
         room = self.width() / self.fontMetrics().horizontalAdvance("0") - _NAME_WIDTH
-        for spare in (_ENDING, _RIGHT) if agree else (_RIGHT, _STEPS):
-            needed = sum(w + 1.5 for c, w in enumerate(_WIDTHS) if c not in (*hidden, _NAME))
-            hidden += [spare] * (needed > room and len({_TEST_LOSS, _AIC} - {*hidden}) > 0)
+        for index in spare[: sum(filled.values())]:
+            if sum(w + 1.5 for c, w in enumerate(_WIDTHS) if c not in (*hidden, _NAME)) > room:
+                hidden.append(index)
         hidden += [_ENDING] * appearance().presenting
         for index in range(len(_HEADERS)):
-            grid.setColumnHidden(index, index in hidden)
+            self._grid.setColumnHidden(index, index in hidden)
 
     def _show_test(self, shown: list[Frame]) -> None:
         """Two solvers on one model have nothing to test."""

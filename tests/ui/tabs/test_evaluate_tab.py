@@ -3,13 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from PySide6.QtCore import QPoint, QRectF, Qt
-from PySide6.QtGui import QGuiApplication, QImage, QPainter
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from sklearn import metrics
 
-from logreg_gui.ui.plots.roc_plot import RocPlot
-from logreg_gui.ui.theme import LIGHT
 from tests.driver import LEFT
 from tests.own_data import fit
 from tests.problems import overlapping
@@ -39,7 +37,9 @@ def test_metrics_for_training_and_test_rows(ui, evaluating):
     assert ui.text("accuracy") == "–"
     ui.press("evaluate_test")  # there are no test rows yet, so it offers to hold some out
     ui.choose("test_kind", "A share of each class")
+    ui.page("train")
     ui.train()
+    ui.tab("evaluate")
     check_against_scikit_learn(ui, ui.frame.data.test, "test")
     ui.press("evaluate_training")
     check_against_scikit_learn(ui, ui.rows, "training")
@@ -125,19 +125,3 @@ def test_separable_classes_get_a_reason_and_no_table(ui, evaluating):
     ui.press("coefficients")
     ui.settle()
     assert "separable" in ui.text("coefficients_why") and not ui.text("get_there")
-
-
-def test_the_roc_plot_makes_a_figure_without_being_shown(ui):
-    ui.load(*overlapping(rows=5000))
-    fit(ui)
-    plot, images = RocPlot(ui.session, LIGHT), []
-    plot.resize(400, 400)
-    for _ in range(2):
-        images.append(QImage(400, 400, QImage.Format_RGB32))
-        with QPainter(images[-1]) as painter:
-            plot.paint_figure(painter, QRectF(0, 0, 400, 400))
-        plot.refresh()
-    assert images[0] == images[1]
-    curve = plot.curves["training"]
-    area = np.trapezoid(curve.true_positive_rates, curve.false_positive_rates)
-    assert len(curve.cuts) < 5000 and area == pytest.approx(curve.auc, abs=1e-4)
