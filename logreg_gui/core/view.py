@@ -38,5 +38,12 @@ class View:
     """The open tab under the cost curve."""
     result: str = "coefficients"
     """The open tab of the Results page."""
+    effect: str | None = None
+    """The feature or word whose effect is shown large; None shows them all."""
+    effect_by: str | None = None
+    effect_class: str | None = None
+    """Of several classes, the one whose effects are shown; None shows them all."""
+    row: tuple[tuple[str, str], ...] = ()
+    """The features and texts of the row to predict. The other features are typical."""
     speed: float | None = None
     """Steps a second; None starts slowly and speeds up, and 0 is flat out."""

@@ -9,6 +9,7 @@ from logreg_gui.bundled import resource
 LESSONS = {
     "why-not-a-line": "Why Not a Straight Line?",
     "sigmoid": "The Sigmoid",
+    "odds": "What a Weight Means",
     "boundary": "The Boundary",
     "log-loss": "Log-Loss",
     "likelihood": "Likelihood",

@@ -1,12 +1,13 @@
 """What a model says: how each feature changes the probability, and why a row gets its own."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from logreg_gui.core import progress
-from logreg_gui.core.arrays import Floats, Inputs, Mask, commonest, dense, is_sparse, median
+from logreg_gui.core.arrays import Floats, Inputs, Mask, commonest, dense, median
 from logreg_gui.core.data.column_traits import distinct
 from logreg_gui.core.data.dataset import Coding, Feature, Rows
 from logreg_gui.core.data.table import number_text
@@ -15,13 +16,16 @@ from logreg_gui.core.evaluation.statistics import Covariance
 from logreg_gui.core.messages import InputError, expect
 from logreg_gui.core.model.model import Model, probabilities_of, sigmoid
 
-_POINTS, _FEW_VALUES, _MOST_CURVES = 41, 8, 12
+MOST_GROUPS = 12
+_POINTS, _FEW_VALUES, _CELLS_AT_ONCE = 41, 4, 1 << 17
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
     """The mean probability if every row had each value of a feature."""
 
+    label: int
+    """The class whose probability it is."""
     group: str | None
     """The value of the second feature, which every row is given too."""
     probabilities: Floats
@@ -52,7 +56,91 @@ class Explanation(NamedTuple):
     high: float | None
     start: float
     pushes: dict[str, float]
-    """In log-odds, the largest first. With several classes, against the mean of their scores."""
+    """In log-odds, the largest first. With several classes, against the others' mean score."""
+
+
+class Sweep:
+    """The values that a feature or a word is swept through, and the rates observed at them.
+
+    None of this depends on the weights, so one sweep serves every step of a run.
+    """
+
+    def __init__(self, coding: Coding, rows: Rows, name: str, by: str | None = None) -> None:
+        """A word is named by its term."""
+        expect(name != by, "Split the effect of “{name}” by another feature.", name=name)
+        own, other = _Setting(coding, rows, name), by and _Setting(coding, rows, by)
+        self._feature, self._names, self._values = own.feature, own.names, own.grid()
+        groups = other.groups() if other else [(None, 0.0, np.ones(len(rows), dtype=bool))]
+        self._inputs = own.inputs + (other.inputs if other else [])
+        self.points = np.array(
+            [
+                [*own.coded(value), *(other.coded(held) if other else ())]
+                for _, held, _ in groups
+                for value in self._values
+            ],
+            dtype=float,
+        )
+        """What every row is given for the swept inputs, at each point of each group's curve."""
+        self._observed = [(group, own.rates(members, coding)) for group, _, members in groups]
+
+    def effect(
+        self, model: Model, rows: Rows, covariance: Covariance | None, labels: Sequence[int]
+    ) -> Effect:
+        """A curve for each group and each of these classes, averaged over these rows."""
+        shape = len(labels), len(self._observed), len(self._values)
+        with np.errstate(all="ignore"):
+            p, errors = (a.reshape(shape) for a in self._means(model, rows, covariance, labels))
+            z, reach = np.log(p / (1 - p)), Z_95 * errors / (p * (1 - p))
+            low, high = sigmoid(z - reach), sigmoid(z + reach)
+        curves = []
+        for k, label in enumerate(labels):
+            for g, (group, rates) in enumerate(self._observed):
+                band = (low[k, g], high[k, g]) if covariance else (None, None)
+                curves.append(Curve(label, group, p[k, g], *band, rates[label]))
+        return Effect(self._feature, self._values, self._names, tuple(curves))
+
+    def _means(
+        self, model: Model, rows: Rows, covariance: Covariance | None, labels: Sequence[int]
+    ) -> tuple[Floats, Floats]:
+        """Labels × points: the mean probability, and its standard error."""
+        points, inputs, table = self.points, self._inputs, model.table
+        weights, (outputs, width) = table[:, 1:], table.shape
+        # Where the terms are the inputs, a point only adds a constant to the rows' scores.
+        is_plain = model.basis.is_linear and model.basis.centre is None
+        if is_plain:
+            shifts, weights = weights[:, inputs] @ points.T, weights.copy()
+            weights[:, inputs] = 0
+        shares = (np.ones(len(rows)) if rows.counts is None else rows.counts) / rows.cases
+        means = np.zeros((len(labels), len(points)))
+        contrasts = np.zeros((len(labels), len(points), outputs, width if covariance else 0))
+        step = max(_CELLS_AT_ONCE // (len(points) * (outputs if is_plain else width)), 16)
+        for first in range(0, len(rows), step):
+            progress.report()
+            terms, share = rows.x[first : first + step], shares[first : first + step]
+            if is_plain:
+                z = (terms @ weights.T + table[:, 0]).T[:, None] + shifts[:, :, None]
+            else:
+                x = np.repeat(terms[None], len(points), axis=0)
+                x[:, :, inputs] = points[:, None]
+                terms = model.basis.expand(x.reshape(-1, x.shape[2]))
+                z = (weights @ terms.T + table[:, :1]).reshape(outputs, *x.shape[:2])
+                terms = terms.reshape(*x.shape[:2], -1) if covariance else terms
+            # Outputs × points × rows.
+            p = probabilities_of(z.reshape(outputs, -1).T if outputs > 1 else z.ravel())
+            p = p.T.reshape(z.shape)
+            for k, label in enumerate(labels):
+                own = p[label] if outputs > 1 else p[0] if label else sigmoid(-z[0])
+                means[k] += own @ share
+                for j in range(outputs if covariance else 0):
+                    slopes = own * share * ((j == label) - p[j] if outputs > 1 else 1 - own)
+                    contrasts[k, :, j, 0] += slopes.sum(axis=1)
+                    sums = slopes @ terms if is_plain else (slopes[:, None] @ terms)[:, 0]
+                    contrasts[k, :, j, 1:] += sums
+        if covariance is None:
+            return means, means * np.nan
+        if is_plain:
+            contrasts[..., 1:][..., inputs] = contrasts[..., :1] * points[:, None]
+        return means, covariance.errors(contrasts.reshape(means.size, -1))
 
 
 def effect(
@@ -62,39 +150,19 @@ def effect(
     by: str | None = None,
     covariance: Covariance | None = None,
     label: int = 1,
-    most_cells: float = np.inf,
 ) -> Effect:
-    """The effect on class `label` of a feature, or of a word by its term's name.
+    """The effect on class `label` of a feature, or of a word by its term's name."""
+    return Sweep(model.coding, rows, name, by).effect(model, rows, covariance, [label])
 
-    Rows × terms above `most_cells` are sampled for the curves, but never for the observed rates.
-    """
-    expect(name != by, "Split the effect of “{name}” by another feature.", name=name)
-    own, other = _Setting(model.coding, rows, name), by and _Setting(model.coding, rows, by)
-    values, events = own.grid(), rows.y == label
-    cells = rows.x.size if is_sparse(rows.x) else len(rows) * len(model.basis.terms)
-    some = rows
-    if cells > most_cells:
-        size = max(int(len(rows) * most_cells / cells), min(len(rows), 200))
-        some = rows.take(np.sort(np.random.default_rng(0).choice(len(rows), size, replace=False)))
-    curves = []
-    for group, value, members in other.groups() if other else [(None, 0, events | True)]:
-        x = other.given(some.x, value) if other else some.x
-        found = [_mean(model, some, own.given(x, v), label, covariance) for v in values]
-        p, errors = np.array(found).T
-        with np.errstate(all="ignore"):
-            z, reach = np.log(p / (1 - p)), Z_95 * errors / (p * (1 - p))
-            band = (sigmoid(z - reach), sigmoid(z + reach)) if covariance else (None, None)
-        counts = None if rows.counts is None else rows.counts[members]
-        # Rates from fewer than about twenty cases are mostly noise.
-        size = members.sum() if counts is None else counts.sum()
-        groups = (
-            len(own.names)
-            if own.names
-            else int(np.clip(size // 20, 3, 10 if counts is None else 30))
-        )
-        rates = observed_rates(own.values[members], events[members], counts, groups)
-        curves.append(Curve(group, p, band[0], band[1], rates))
-    return Effect(own.feature, values, own.names, tuple(curves))
+
+def sampled(rows: Rows, size: int) -> Rows:
+    """The rows, or if there are more than `size`, a fixed draw of that many cases."""
+    if len(rows) <= size:
+        return rows
+    cases = np.random.default_rng(0).choice(rows.cases, size, replace=False)
+    drawn = cases if rows.counts is None else np.searchsorted(rows.counts.cumsum(), cases, "right")
+    places, counts = np.unique(drawn, return_counts=True)
+    return replace(rows.take(places), counts=counts.astype(float))
 
 
 def intervals(model: Model, x: Inputs, covariance: Covariance) -> tuple[Floats, Floats]:
@@ -127,7 +195,8 @@ def explain(model: Model, x: Inputs, means: Floats, covariance: Covariance | Non
     """`x` has one row of inputs, and `means` are the `mean_terms`."""
     p, several = model.probabilities(x)[0], bool(model.coding.classes)
     label = int(p.argmax()) if several else 1
-    row = model.table[label] - model.table.mean(axis=0) if several else model.table[0]
+    table = model.table
+    row = table[label] - np.delete(table, label, axis=0).mean(axis=0) if several else table[0]
     shares = row[1:] * (dense(model.basis.expand(x))[0] - means)
     words = {feature.name for feature in model.coding.features if feature.words is not None}
     pushes = {
@@ -149,48 +218,38 @@ def explain(model: Model, x: Inputs, means: Floats, covariance: Covariance | Non
 
 def typical_inputs(coding: Coding, rows: Rows) -> Floats:
     """One row with each number's median, each category's commonest level, and no words."""
-    x = np.zeros((1, len(coding.input_names)))
-    for feature in (one for one in coding.features if one.words is None and len(rows)):
-        own = _Setting(coding, rows, feature.name)
-        value = median(own.values, rows.counts) or 0.0
-        if own.names:
-            value = commonest(own.values.astype(np.int64), rows.counts, len(own.names))
-        x = own.given(x, value)
-    return np.asarray(x[0])
+    x = np.zeros(len(coding.input_names))
+    for own in _settings(coding, rows):
+        x[own.inputs] = own.coded(own.typical())
+    return x
 
 
-def _mean(
-    model: Model, rows: Rows, x: Inputs, label: int, covariance: Covariance | None
-) -> tuple[float, float]:
-    """The mean probability of the class, and its standard error."""
-    progress.report()
-    p = model.probabilities(x)
-    own = p[:, label] if p.ndim == 2 else p if label else 1 - p
-    if covariance is None:
-        return rows.mean(own), np.nan
-    slopes = own * ((np.arange(p.shape[1]) == label) - p).T if p.ndim == 2 else (p * (1 - p))[None]
-    slopes = slopes * (1 if rows.counts is None else rows.counts) / rows.cases
-    contrast = np.column_stack([slopes.sum(axis=1), slopes @ model.basis.expand(x)])
-    return rows.mean(own), covariance.errors(contrast.reshape(1, -1))[0]
+def typical_texts(coding: Coding, rows: Rows) -> dict[str, str]:
+    """The same row as it would be typed."""
+    return {own.feature.name: own.text(own.typical()) for own in _settings(coding, rows)}
+
+
+def _settings(coding: Coding, rows: Rows) -> Iterator["_Setting"]:
+    return (_Setting(coding, rows, f.name) for f in coding.features if f.words is None and len(rows))
 
 
 class _Setting:
-    """One feature or word: its value in each row, and the rows with another value for it."""
+    """One feature or word: its value in each row, and the inputs that stand for a value."""
 
     def __init__(self, coding: Coding, rows: Rows, name: str) -> None:
         self._rows = rows
         named = [feature for feature in coding.features if feature.name == name]
         if named and named[0].words is None:
             self.feature = named[0]
-            self._inputs = [i for i, owner in enumerate(coding.owners) if owner is self.feature]
+            self.inputs = [i for i, owner in enumerate(coding.owners) if owner is self.feature]
         elif name in coding.input_names and coding.is_word[at := coding.input_names.index(name)]:
-            self.feature, self._inputs = Feature(name, ("absent", "present")), [at]
+            self.feature, self.inputs = Feature(name, ("absent", "present")), [at]
         else:
             known = [f.name if f.words is None else f"{f.name}~WORD" for f in coding.features]
             text = "The model has no feature “{name}”. It has {known:and}."
             raise InputError(text, name=name, known=known)
         self.names = ("0", "1") if self.feature.binary else self.feature.levels
-        own = dense(rows.x[:, self._inputs])
+        own = dense(rows.x[:, self.inputs])
         self.values: Floats = own @ np.arange(1.0, own.shape[1] + 1) if self.names else own[:, 0]
 
     def grid(self) -> Floats:
@@ -201,28 +260,42 @@ class _Setting:
     def groups(self) -> list[tuple[str | None, float, Mask]]:
         """Each level, or a number's quartiles, with the rows that are nearest to it."""
         values = distinct(self.values)
-        if not self.names and len(values) > _FEW_VALUES // 2:
-            shares, counts = [0.25, 0.5, 0.75], self._rows.counts
-            values = np.unique(
-                np.quantile(self.values, shares, method="inverted_cdf", weights=counts)
-            )
+        if not self.names and len(values) > _FEW_VALUES:
+            values = self._quantiles(np.isfinite(self.values), 0.25, 0.5, 0.75)
+            if len(values) == 1:  # most rows have one value, so set it against the other rows
+                values = np.union1d(values, self._quantiles(self.values != values[0], 0.5))
         text = "“{name}” has more than {most} levels, which are too many to split by."
-        expect(len(values) <= _MOST_CURVES, text, name=self.feature.name, most=_MOST_CURVES)
+        expect(len(values) <= MOST_GROUPS, text, name=self.feature.name, most=MOST_GROUPS)
         nearest = np.searchsorted((values[1:] + values[:-1]) / 2, self.values)
-        return [
-            (self.names[int(v)] if self.names else number_text(v), v, nearest == k)
-            for k, v in enumerate(values.tolist())
-        ]
+        return [(self.text(v), v, nearest == k) for k, v in enumerate(values.tolist())]
 
-    def given(self, x: Inputs, value: float) -> Inputs:
-        new = np.arange(1, len(self._inputs) + 1) == value if self.names else np.array([value])
-        if not is_sparse(x):
-            x = x.copy()
-            x[:, self._inputs] = new
-            return x
-        from scipy.sparse import csr_array
+    def rates(self, members: Mask, coding: Coding) -> list[Rates]:
+        """Of each class, in these rows."""
+        values, y, counts = self.values[members], self._rows.y[members], self._counts(members)
+        # Rates from fewer than about twenty cases are mostly noise.
+        most = int(len(y) if counts is None else counts.sum()) // 20
+        groups = len(distinct(values))
+        if not self.names and groups > min(most, 30):
+            groups = min(max(most, 3), 10)
+        return [observed_rates(values, y == k, counts, groups) for k in range(len(coding.groups))]
 
-        placed = csr_array(
-            (np.ones(len(new)), self._inputs, np.arange(len(new) + 1)), (len(new), x.shape[1])
-        )
-        return x + csr_array(new - dense(x[:, self._inputs])) @ placed
+    def typical(self) -> float:
+        if self.names:
+            return commonest(self.values.astype(np.int64), self._rows.counts, len(self.names))
+        return median(self.values, self._rows.counts) or 0.0
+
+    def coded(self, value: float) -> Floats:
+        if self.feature.levels is None:
+            return np.array([value])
+        return np.asarray(np.arange(1, len(self.inputs) + 1) == value, dtype=float)
+
+    def text(self, value: float) -> str:
+        levels = self.feature.levels
+        return levels[int(value)] if levels else number_text(float(f"{value:.15g}"))
+
+    def _counts(self, members: Mask) -> Floats | None:
+        return None if self._rows.counts is None else self._rows.counts[members]
+
+    def _quantiles(self, members: Mask, *shares: float) -> Floats:
+        values, counts = self.values[members], self._counts(members)
+        return np.unique(np.quantile(values, shares, method="inverted_cdf", weights=counts))

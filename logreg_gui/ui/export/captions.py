@@ -11,6 +11,8 @@ from logreg_gui.ui.export.request import PLOTS, WITHOUT_A_RUN, PictureRequest, o
 from logreg_gui.ui.markers import Marker
 from logreg_gui.ui.plots.bowl_plot import BowlPlot
 from logreg_gui.ui.plots.cost_plot import CostPlot
+from logreg_gui.ui.plots.effects_plot import EffectsPlot
+from logreg_gui.ui.plots.waterfall_plot import WaterfallPlot
 from logreg_gui.ui.plots.plot import Plot
 from logreg_gui.ui.plots.roc_plot import RocPlot
 from logreg_gui.ui.plots.sketch import Entry, Stroke
@@ -24,6 +26,8 @@ _KINDS: dict[str, Callable[[Session, Theme], Plot]] = {
     "roc": RocPlot,
     "sheet": SheetPlot,
     "bowl": BowlPlot,
+    "effects": EffectsPlot,
+    "waterfall": WaterfallPlot,
 }
 """By their names in `PLOTS`, which are their object names too. Each reads its choices from the
 session's view. A figure waits for the jobs that `refresh` starts in `session.jobs`."""

@@ -14,6 +14,8 @@ PLOTS = {
     "roc": "ROC curve",
     "sheet": "Probability sheet",
     "bowl": "Cost bowl",
+    "effects": "Effects",
+    "waterfall": "One prediction",
 }
 REPORT_PLOTS = ("canvas", "cost", "weights", "surface", "roc")
 """The 3-D views are left out: on a page they cannot turn, and they repeat two of these."""

@@ -1,17 +1,14 @@
 """The model's answer for a typed row, or for every row of a file."""
 
-from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 
-import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QSpinBox
 
 from logreg_gui.app.session import Session
 from logreg_gui.core.data.dataset import Coding
-from logreg_gui.core.data.words import words_in
-from logreg_gui.core.evaluation.scoring import RowScore, score_row
+from logreg_gui.core.evaluation.scoring import RowScore
 from logreg_gui.core.messages import Action, Message, joined
 from logreg_gui.core.model.model import Model
 from logreg_gui.core.model.terms import Basis
@@ -22,35 +19,36 @@ from logreg_gui.ui.dialogs.scoring import score_a_file
 from logreg_gui.ui.panels.class_table import short_names
 from logreg_gui.ui.panels.panel import Tab
 from logreg_gui.ui.panels.row_form import RowForm
+from logreg_gui.ui.plots.waterfall_plot import WaterfallPlot, rounded
 from logreg_gui.ui.text import as_rich, shortened
 from logreg_gui.ui.theme import appearance, faded
-from logreg_gui.ui.widgets.controls import Label, LiveLabel, button
+from logreg_gui.ui.widgets.controls import Label, LiveLabel, button, named
 from logreg_gui.ui.widgets.grid import Grid, PlainCells
-from logreg_gui.ui.widgets.layouts import card, column, row, set_role
+from logreg_gui.ui.widgets.layouts import card, column, holder, row, set_role
 
 _FILL_GAPS = Message("To score rows with gaps, tick Fill gaps on the Data page and train again.")
 _MOST_REASONS = 3
 
 
 class PredictTab(Tab):
-    name, title, order = "predict", "Predict", 6
-    tip = "Score a typed row or a file"
+    name, title, order = "predict", "Predict", 5
+    tip = "Score a typed row or a file, and see what pushes the probability"
 
     def __init__(self, session: Session) -> None:
-        editor, view_state = session.editor, session.view_state
-        super().__init__(
-            session,
-            session.timeline.frameChanged,
-            editor.preparedChanged,
-            view_state.selectionChanged,
-        )
-        self._form = RowForm(self.refresh)
+        self._plot = WaterfallPlot(session)
+        super().__init__(session, self._plot.changed, session.view_state.selectionChanged)
+        self._form = RowForm(self._type)
+        tip = Message("Fill in the row of the table that has this number.")
+        self._number = named(QSpinBox(specialValueText="–"), "row_number", Message("Row"), tip)
+        self._number.setKeyboardTracking(False)
+        self._number.valueChanged.connect(self._load)
         self._answer, self._detail = LiveLabel(role="heading"), LiveLabel(role="muted")
         self._answer.setObjectName("prediction")
         self._detail.setObjectName("prediction_detail")
         self._why = Label(wrap=True)
         self._why.setObjectName("prediction_why")
-        self._positions: tuple[Coding | None, dict[str, int]] = None, {}
+        self._no_interval = Label(role="muted", wrap=True)
+        self._no_interval.setObjectName("no_interval")
         self._classes = Grid("class_probabilities", "The probability of each class")
         self._bars: list[tuple[QColor, float]] = []
         PlainCells(self._classes, lambda row, column: self._bars[row] if column else None)
@@ -58,10 +56,12 @@ class PredictTab(Tab):
         set_role(result, "note")
         self._take = button(
             "use_selected",
-            "Use the selected row",
+            "Selected row",
             "Fill in the row that is selected on the canvas or on the Data page",
-            self._use_selected,
+            lambda: self._load(int(session.view_state.selection[0]) + 1),
         )
+        tip = Message("Fill in each number's median and each category's commonest level.")
+        typical = button("use_typical", Message("Typical row"), tip, partial(self._load, 0))
         self._score = button(
             "score_file",
             "Score a file…",
@@ -71,46 +71,32 @@ class PredictTab(Tab):
         self._outcome = Label(role="muted", wrap=True)
         self._outcome.setObjectName("scored")
         self._outcome.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        commands = row(self._take, None, self._score)
-        top = row((self._form, 3), (self._classes, 2))
-        self.setLayout(column((top, 1), result, self._outcome, commands, margin=6))
+        sources = row(Label(Message("Row")), (self._number, 1), self._take, typical)
+        inputs = holder(column(sources, (self._form, 1), self._outcome, row(self._score, None)))
+        pictures = row((self._plot, 5), (self._classes, 2))
+        answer = holder(column(result, (pictures, 1), self._no_interval))
+        self.setLayout(row((inputs, 3), (answer, 7), spacing=14, margin=6))
         self._outcome.hide()
-        editor.loaded.connect(self._start_afresh)
+        session.editor.loaded.connect(self._start_afresh)
 
     def refresh(self) -> None:
-        frame = self.session.timeline.frame
-        data = frame.data if frame else self.session.editor.prepared.data
-        self._form.show_features(data.coding.features)
+        frame, prepared, plot = self.session.timeline.frame, self.session.editor.prepared, self._plot
+        coding = (frame or prepared).data.coding
+        self._form.show_row(coding.features, plot.texts)
         self._score.setEnabled(frame is not None)
-        self._take.setEnabled(len(self.session.view_state.selection) == 1)
-        model = self._narrowed(frame.model, self._form.texts) if frame else None
-        score = score_row(model, self._form.texts) if model else RowScore()
-        if data.coding.has_words and not any(self._form.texts.values()):
-            score = RowScore()
-        self._show_classes(data.coding, score)
-        self._explain(model, score)
+        self._take.setVisible(len(self.session.view_state.selection) == 1)
+        with QSignalBlocker(self._number):
+            if self._number.maximum() != len(prepared.table):
+                self._number.setMaximum(len(prepared.table))
+        self._show_classes(coding, plot.score)
+        self._explain(coding, plot.score)
+        self._no_interval.setText(plot.why)
         answer, detail = "No model yet", "Press Train first."
         if frame:
-            answer, detail = self._describe(frame, score)
+            answer, detail = self._describe(frame, plot.score) if plot.is_ready else ("…", "")
         for label, text in ((self._answer, answer), (self._detail, detail)):
             label.setText(text)
             label.setToolTip(as_rich(text))
-
-    def _narrowed(self, model: Model, texts: Mapping[str, str]) -> Model:
-        """The model with only the typed words, so that a large vocabulary costs no time."""
-        if not (coding := model.coding).has_words:
-            return model
-        if self._positions[0] is not coding:
-            self._positions = coding, {name: i for i, name in enumerate(coding.input_names)}
-        position, features = self._positions[1], list(coding.features)
-        for i, feature in enumerate(features):
-            if feature.words is not None:
-                typed = words_in(texts.get(feature.name, ""))
-                known = sorted(word for word in typed if f"{feature.name}~{word}" in position)
-                features[i] = replace(feature, words=tuple(known))
-        basis = Basis(replace(coding, features=tuple(features)))
-        weights = model.weights[..., [position[name] for name in basis.names]]
-        return replace(model, basis=basis, weights=weights)
 
     def _show_classes(self, coding: Coding, score: RowScore) -> None:
         self._classes.setVisible(bool(coding.classes))
@@ -118,32 +104,30 @@ class PredictTab(Tab):
         order = sorted(range(len(coding.classes)), key=lambda k: -p[k])
         self._bars = [(faded(theme.class_colour(coding.place(k)), 0.45), p[k]) for k in order]
         names = short_names(coding)
-        texts = [(names[k], _rounded(p[k]) if score.by_class else "–") for k in order]
+        texts = [(names[k], rounded(p[k]) if score.by_class else "–") for k in order]
         if self._classes.fill(("Class", "Probability"), len(order), lambda r, c: texts[r][c]):
             self._classes.set_widths((0, 9), stretch=0)
 
-    def _explain(self, model: Model | None, score: RowScore) -> None:
+    def _explain(self, coding: Coding, score: RowScore) -> None:
         """Tints the words by their pushes towards the predicted class, and names the strongest."""
         fields, label, theme = self._form.messages, score.label, appearance().theme
         self._why.setVisible(bool(fields) and label is not None)
-        if model is None or label is None or not fields:
+        if (told := self._plot.told) is None or label is None or not fields:
             for field in fields.values():
                 field.tint(None, "", "")
             return
-        coding, weights = model.coding, model.weights
-        table = weights if coding.classes else np.array([0 * weights, weights])
-        others = np.delete(table, label, axis=0).mean(axis=0)
-        by_name = dict(zip(coding.input_names, (table[label] - others).tolist(), strict=True))
+        sign = 1 if label == told.label else -1
         against = theme.muted if coding.classes else theme.class_colour(coding.place(1 - label))
         ranked: list[tuple[float, str]] = []
-        for feature in (feature for feature in coding.features if feature.name in fields):
-            pushes = {word: by_name[f"{feature.name}~{word}"] for word in feature.words or ()}
-            fields[feature.name].tint(pushes, theme.class_colour(coding.place(label)), against)
+        for name, field in fields.items():
+            own = (pair for pair in told.pushes.items() if pair[0].startswith(f"{name}~"))
+            pushes = {term[len(name) + 1 :]: sign * push for term, push in own}
+            field.tint(pushes, theme.class_colour(coding.place(label)), against)
             ranked += [(push, word) for word, push in pushes.items()]
         self._why.setText(_reasons(sorted(ranked), shortened(score.prediction or "", 20)))
 
     def _describe(self, frame: Frame, score: RowScore) -> tuple[str, str]:
-        texts, coding = self._form.texts, frame.data.coding
+        texts, coding = self._plot.texts, frame.data.coding
         if score.probability is None:
             if any(texts.values()):
                 return "No prediction", f"{score.reason}."
@@ -156,12 +140,29 @@ class PredictTab(Tab):
         detail += "" if coding.classes else f" at threshold {frame.threshold:g}"
         if frame.status is not Status.CONVERGED:
             detail += f" · step {frame.step:,}, not converged"
-        return f"Probability {_probability_text(score.probability)} that {target}", detail
+        answer = f"Probability {_probability_text(score.probability)} that {target}"
+        if (told := self._plot.told) and told.low is not None and told.high is not None:
+            low, high = map(_probability_text, (told.low, told.high))
+            text = "{answer} (95% interval {low} to {high})"
+            answer = Message(text, answer=answer, low=low, high=high)
+        return answer, detail
 
-    def _use_selected(self) -> None:
-        table, chosen = self.session.editor.prepared.table, self.session.view_state.selection[0]
-        self._form.show_texts({column.name: column.text(chosen) for column in table.columns})
-        self.refresh()
+    def _type(self, name: str, text: str) -> None:
+        self._show_number(0)
+        view_state = self.session.view_state
+        view_state.update(row=tuple((dict(view_state.view.row) | {name: text}).items()))
+
+    def _load(self, number: int) -> None:
+        """The table's row with this number, or for 0 a typical row."""
+        self._show_number(number)
+        table = self.session.editor.prepared.table
+        columns = table.columns if 0 < number <= len(table) else ()
+        # Columns that are not features too, for a model that gains one later.
+        self.session.view_state.update(row=tuple((c.name, c.text(number - 1)) for c in columns))
+
+    def _show_number(self, number: int) -> None:
+        with QSignalBlocker(self._number):
+            self._number.setValue(number)
 
     def _score_file(self) -> None:
         self.session.trainer.pause()
@@ -189,7 +190,7 @@ class PredictTab(Tab):
 
     def _start_afresh(self) -> None:
         self._say("")
-        self._form.show_texts({})
+        self._show_number(0)
 
 
 def _reasons(ranked: list[tuple[float, str]], name: str) -> Message:
@@ -205,10 +206,6 @@ def _reasons(ranked: list[tuple[float, str]], name: str) -> Message:
         ]
         parts.append(Message(text, name=name, words=words) if words else None)
     return joined(*parts, separator="\n") or Message("None of these words pushes either way.")
-
-
-def _rounded(p: float) -> str:
-    return "< 0.001" if p < 0.001 else "> 0.999" if p > 0.999 else f"{p:.3f}"
 
 
 def _probability_text(p: float) -> str:

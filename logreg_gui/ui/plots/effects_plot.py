@@ -1,0 +1,232 @@
+"""The probability against each feature, in small panels on one scale or in one large one."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent
+
+from logreg_gui.app.effects import Asked, EffectFinder, Effects
+from logreg_gui.app.session import Session
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.evaluation.effects import Curve, Effect
+from logreg_gui.core.messages import Message, joined
+from logreg_gui.ui.markers import Marker, Shape
+from logreg_gui.ui.plots.chart import LEFT, RIGHT, Chart, uncertainty, write
+from logreg_gui.ui.plots.mapping import PixelMapping
+from logreg_gui.ui.plots.pixels import tiles
+from logreg_gui.ui.plots.sketch import Entry, Sketch, Stroke
+from logreg_gui.ui.text import shortened
+from logreg_gui.ui.theme import Theme, faded
+
+_TOPS = 0.001, 0.01, 0.05, 0.1, 0.2, 0.5
+"""Where the scale of probability may end below 1, so that a rare class can be seen."""
+_PANEL = 17, 13
+"""The least width and height of a panel on the screen, in lines of text."""
+
+
+class EffectsPlot(Chart):
+    def __init__(self, session: Session, theme: Theme | None = None) -> None:
+        super().__init__(session, "effects", "The probability against each feature", theme)
+        self.found: Effects | None = None
+        self._finder: EffectFinder | None = None
+        self._key: object = None
+        self._ground_key: object = None
+        self._why, self._top = "", 1.0
+        self._ground = self.add_layer(self._draw_ground, cached=True)
+        self._ground.setZValue(0)
+        self.follow(session.trainer.stateChanged)
+        self.plotItem.vb.geometryChanged.connect(self._fit_height)
+
+    def refresh(self) -> None:
+        frame, in_motion = self.session.timeline.frame, self.session.trainer.playing
+        asked = frame and Asked.of(self.session.view_state.view, frame.data.coding)
+        if self._key == (key := (frame, asked, in_motion)):
+            return
+        self._key = key
+        if not (frame and asked):
+            self.session.jobs.cancel(self)
+            self._finder = None
+            return self._show((None, ""))
+        if not self._finder or self._finder.data is not frame.data:
+            self._finder = EffectFinder(frame.data)
+        finder = self._finder
+
+        def work() -> tuple[Effects, str]:
+            covariance, why = uncertainty(frame)
+            return finder.find(frame.model, asked, covariance, in_motion), why
+
+        self.session.jobs.start(self, work, self._show, queued=True)
+
+    def remark(self) -> str:
+        if not (found := self.found):
+            return ""
+        text = "The model's probability if every row had that value, averaged over the rows."
+        if found.sample:
+            text = (
+                "The model's probability if every row had that value, averaged over a sample "
+                "of {sample:,} cases."
+            )
+        parts = [Message(text, sample=found.sample)]
+        parts.append(Message("The observed rates are not adjusted for the other features."))
+        if not found.asked.feature and len(found.panels) + bool(found.asked.by) < len(found.offered):
+            parts.append(Message("Only the first {count} are shown.", count=len(found.panels)))
+        if any(np.isnan(c.probabilities).any() for one in found.panels for c in one.curves):
+            parts.append(Message("The model has no probability at some of the values."))
+        return " ".join(filter(None, [joined(*parts), self._why]))
+
+    def pressed(self, at: QPointF, event: QMouseEvent) -> None:
+        """A click enlarges a panel, or goes back to all of them."""
+        for effect, cell in self.cells():
+            if self.found and cell.contains(at) and event.button() == Qt.MouseButton.LeftButton:
+                name = None if self.found.asked.feature else effect.feature.name
+                self.session.view_state.update(effect=name)
+
+    def cells(self) -> list[tuple[Effect, QRectF]]:
+        panels = self.found.panels if self.found else []
+        return [*zip(panels, tiles(self.mapping.area, len(panels) or 1, 1.4), strict=False)]
+
+    def draw(self, sketch: Sketch) -> None:
+        if not self.found:
+            return
+        for effect, _, own in self._panels(sketch, all_of_them=self.exporting):
+            for curve, (colour, shape), shift in self._curves(effect):
+                x, p, low, high = effect.values + shift, curve.probabilities, curve.low, curve.high
+                if low is not None and high is not None:
+                    if effect.names:
+                        _whiskers(own, x, low, high, Stroke(colour, 2))
+                    else:
+                        own.band(x, low, high, faded(colour, 0.18))
+                if effect.names:
+                    own.markers(x, p, Marker(shape, 8, colour))
+                else:
+                    own.line(x, p, Stroke(colour, 2.2))
+
+    def _show(self, answer: tuple[Effects | None, str]) -> None:
+        self.found, self._why = found, _ = answer
+        curves = [curve for one in (found.panels if found else ()) for curve in one.curves]
+        parts = (a for c in curves for a in (c.probabilities, c.high, c.observed.rates))
+        highest = np.nanmax(np.concatenate([[0], *(a for a in parts if a is not None)]))
+        self._top = next((top for top in _TOPS if highest <= top), 1.0)
+        ground = self._top, found and found.asked, [id(c.observed) for c in curves], self._why
+        if ground != self._ground_key:
+            self._ground_key = ground
+            self._ground.update()
+            self._fit_height()
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.main_layer.update()
+        self.changed.emit()
+
+    def _fit_height(self) -> None:
+        """Tall enough to read on the page, which then scrolls. A figure has its own size."""
+        if self.updatesEnabled():
+            line, count = self.fontMetrics().height(), len(self.found.panels) if self.found else 0
+            rows = math.ceil(count / max(self.width() // (_PANEL[0] * line), 1))
+            self.setMinimumHeight(rows * _PANEL[1] * line if rows > 2 else 0)
+
+    def _panels(self, sketch: Sketch, all_of_them: bool) -> Iterator[tuple[Effect, QRectF, Sketch]]:
+        """Each panel with its cell, and a sketch in its own units."""
+        metrics = sketch.painter.fontMetrics()
+        seen = QRectF(self.viewport().visibleRegion().boundingRect())
+        line, left = metrics.height(), metrics.horizontalAdvance(f"{self._top / 2:.4g}") + 14
+        for effect, cell in self.cells():
+            if not (all_of_them or cell.intersects(seen)):
+                continue
+            area = cell.adjusted(left, 1.5 * line, -10, -1.7 * line)
+            low, high = effect.values[[0, -1]].tolist()
+            margin = 0.5 if effect.names else 0.03 * (high - low) or abs(high) / 2 or 1
+            if widest := _too_wide(sketch, effect, area):
+                area.setBottom(area.bottom() - min(0.7 * widest - line / 2, area.height() / 3))
+            extent = low - margin, high + margin, -0.03 * self._top, 1.03 * self._top
+            mapping = PixelMapping(extent, area)
+            if area.height() > 0 < area.width():
+                yield effect, cell, Sketch(sketch.painter, mapping, sketch.theme, self.exporting)
+
+    def _curves(self, effect: Effect) -> Iterator[tuple[Curve, tuple[str, Shape], float]]:
+        """Each with its look, and how far it stands aside from the others at a level."""
+        assert self.found
+        count = len(effect.curves)
+        for i, curve in enumerate(effect.curves):
+            place = self.found.coding.place(curve.label) if curve.group is None else i
+            colours = self.theme.class_colour if curve.group is None else self.theme.series_colour
+            shift = (i - (count - 1) / 2) * min(0.7 / count, 0.25) if effect.names else 0.0
+            yield curve, (colours(place), Shape.of_class(place)), shift
+
+    def _draw_ground(self, sketch: Sketch) -> None:
+        """All that holds still while the model learns."""
+        if not (found := self.found):
+            return sketch.hint(Message("Train a model to see what each feature does."))
+        theme, line = sketch.theme, sketch.painter.fontMetrics().height()
+        for effect, cell, own in self._panels(sketch, all_of_them=True):
+            area, font = own.area, theme.font(0.95)
+            for p in self.y_axis.round_ticks(0, self._top, area.height()):
+                own.horizontal(p, Stroke(faded(theme.ink, 0.09), 1))
+                at = QRectF(cell.left(), 0, area.left() - cell.left() - 4, line)
+                at.moveTop(own.mapping.pixel(0, p).y() - line / 2)
+                write(sketch, at, f"{p:.4g}", theme.muted, RIGHT)
+            self._draw_scale(own, effect, cell)
+            is_alone = len(effect.curves) == 1
+            for curve, (colour, shape), shift in self._curves(effect):
+                rates, colour = curve.observed, theme.muted if is_alone else colour
+                aside = 9 * (own.extent[1] - own.extent[0]) / area.width()
+                x = rates.places + shift + (min(aside, 0.3) if effect.names and is_alone else 0)
+                if is_alone:
+                    high = np.minimum(rates.high, own.extent[3])
+                    _whiskers(own, x, rates.low, high, Stroke(faded(colour, 0.45), 1))
+                shape = Shape.CIRCLE if is_alone else shape
+                own.markers(x, rates.rates, Marker(shape, 6, theme.card, colour, 1.2))
+            font.setBold(True)
+            sketch.painter.save()
+            sketch.painter.setFont(font)
+            heading = QRectF(area.left(), cell.top(), area.width(), 1.5 * line)
+            write(sketch, heading, effect.feature.name, theme.ink, LEFT)
+            sketch.painter.restore()
+        sketch.legend(self._entries(found))
+
+    def _draw_scale(self, sketch: Sketch, effect: Effect, cell: QRectF) -> None:
+        area, painter, axis = sketch.area, sketch.painter, self.x_axis
+        line, colour = painter.fontMetrics().height(), sketch.theme.muted
+        places = effect.values.tolist()
+        if not effect.names:
+            places = axis.round_ticks(*sketch.extent[:2], 1.5 * area.width())
+        texts, room = effect.names or axis.tickStrings(places, 1, 1), area.width() / len(places or [0])
+        is_slanted = _too_wide(sketch, effect, area)
+        every = math.ceil(0.95 * line / room) if is_slanted else 1
+        for place, text in [*zip(places, texts, strict=True)][::every]:
+            painter.save()
+            painter.translate(x := sketch.mapping.pixel(place, 0).x(), area.bottom() + 2)
+            if is_slanted:
+                length = 1.4 * min(cell.bottom() - area.bottom() - 10, x - cell.left())
+                painter.rotate(-45)
+                write(sketch, QRectF(-length, -line / 3, length, line), text, colour, RIGHT)
+            else:
+                write(sketch, QRectF(-room, 0, 2 * room, line), text, colour)
+            painter.restore()
+
+    def _entries(self, found: Effects) -> list[Entry]:
+        coding, by, labels = found.coding, shortened(found.asked.by or "", 20), found.asked.labels
+        names = {k: shortened(coding.class_name(k), 20) for k in labels}
+        text = "The probability of each class:"
+        if len(labels) == 1:
+            text = "The probability that {label} is {name}:"
+        heading = Message(text, label=shortened(coding.label, 20), name=names[labels[0]])
+        entries: list[Entry] = [(Stroke("transparent"), heading)]
+        for curve, (colour, shape), _ in self._curves(found.panels[0]) if found.panels else ():
+            text = names[curve.label] if len(labels) > 1 else Message("model")
+            text = text if curve.group is None else f"{by} = {shortened(curve.group, 20)}"
+            entries.append((Marker(shape, 8, colour), text))
+        if not self._why:
+            entries.append((Stroke(faded(self.theme.muted, 0.3), 9), Message("95% interval")))
+        seen = Marker(Shape.CIRCLE, 6, self.theme.card, self.theme.muted, 1.2)
+        return [*entries, (seen, Message("observed rate"))]
+
+
+def _too_wide(sketch: Sketch, effect: Effect, area: QRectF) -> int:
+    """The width of the longest level's name, if the names do not fit side by side."""
+    widest = max(map(sketch.painter.fontMetrics().horizontalAdvance, effect.names or [""]))
+    return widest if effect.names and widest + 4 > area.width() / len(effect.names) else 0
+
+
+def _whiskers(sketch: Sketch, x: Floats, low: Floats, high: Floats, stroke: Stroke) -> None:
+    sketch.lines([*np.column_stack([x, low, x, high]).reshape(-1, 2, 2)], stroke)

@@ -1,0 +1,227 @@
+"""How each feature pushes one row's score away from that of an average row."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from logreg_gui.app.session import Session
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.data.dataset import Dataset
+from logreg_gui.core.data.words import words_in
+from logreg_gui.core.evaluation.effects import Explanation, explain, mean_terms, typical_texts
+from logreg_gui.core.evaluation.scoring import RowScore, inputs_of, score_row, typed_table
+from logreg_gui.core.evaluation.statistics import Covariance
+from logreg_gui.core.messages import Message
+from logreg_gui.core.model.model import Model, logit, sigmoid
+from logreg_gui.core.model.terms import Basis
+from logreg_gui.core.training.run import Frame
+from logreg_gui.ui.markers import Marker, Shape
+from logreg_gui.ui.plots.chart import LEFT, RIGHT, Chart, uncertainty, write
+from logreg_gui.ui.plots.mapping import PixelMapping
+from logreg_gui.ui.plots.sketch import Sketch, Stroke
+from logreg_gui.ui.text import brief, shortened
+from logreg_gui.ui.theme import Theme, faded
+
+_MARKS = 0.5, 0.1, 0.9, 0.01, 0.99, 0.001, 0.999, 0.25, 0.75, 0.05, 0.95, 0.02, 0.98, 0.4, 0.6
+"""The probabilities on the scale. Where they crowd, the first ones stay."""
+
+
+class _Average(NamedTuple):
+    """What is worked out once for the rows and the terms."""
+
+    data: Dataset
+    basis: Basis | None
+    texts: dict[str, str]
+    means: Floats
+    positions: dict[str, int]
+    """Of the inputs, by name."""
+
+
+class WaterfallPlot(Chart):
+    def __init__(self, session: Session, theme: Theme | None = None) -> None:
+        super().__init__(session, "waterfall", "How each feature pushes the probability", theme)
+        self.texts: dict[str, str] = {}
+        """The row: what the user chose, and typical values for the rest."""
+        self.score, self.why = RowScore(), ""
+        self.told: Explanation | None = None
+        self.is_ready = False
+        self._average: _Average | None = None
+        self._asked: object = None
+        self._judged: tuple[Frame | None, Covariance | None, str] = None, None, ""
+        self.follow(session.editor.preparedChanged)
+
+    def refresh(self) -> None:
+        session, frame = self.session, self.session.timeline.frame
+        data = frame.data if frame else session.editor.prepared.data
+        average, basis = self._average, frame.model.basis if frame else None
+        if self._asked != (data, basis):
+            self._asked = data, basis
+            session.jobs.start(self, lambda: _average(data, frame), self._take_average)
+        if frame and frame is not self._judged[0]:
+            # Before a run ends the answer takes no work, and a job would make the words flicker.
+            key, inline = (self, "intervals"), frame.status is None
+            self._judged = frame, None, ""
+            session.jobs.start(key, lambda: (frame, *uncertainty(frame)), self._judge, inline=inline)
+            if inline:
+                return
+        known = average.texts if average and average.data is data else {}
+        chosen = known | dict(session.view_state.view.row)
+        self.texts = {one.name: chosen.get(one.name, "") for one in data.coding.features}
+        self.score, self.told, self.why = RowScore(), None, self._judged[2] if frame else ""
+        self.is_ready = bool(average and average.data is data and average.basis is basis)
+        messages = [self.texts[one.name] for one in data.coding.features if one.words is not None]
+        is_blank = len(messages) == len(self.texts) and not any(messages)
+        if frame and average and self.is_ready and not is_blank:
+            model, means, covariance = _narrowed(frame.model, self.texts, average, self._judged[1])
+            self.score = score_row(model, self.texts)
+            if self.score.label is not None:
+                table = typed_table(model.coding, self.texts)
+                with np.errstate(all="ignore"):
+                    x = inputs_of(model.coding, table, np.arange(1))
+                    self.told = explain(model, x, means, covariance)
+        self.redraw()
+        self.changed.emit()
+
+    def remark(self) -> str:
+        return self.why
+
+    def steps(self, most: int) -> list[tuple[str, float]]:
+        """The pushes with their captions. The smallest are added up, to leave `most`."""
+        only = f"{next(iter(self.texts))}~" if len(self.texts) == 1 else ""
+        steps = [
+            (f"{name} = {self.texts[name]}" if self.texts.get(name) else name.removeprefix(only), push)
+            for name, push in (self.told.pushes if self.told else {}).items()
+        ]
+        if len(steps) > most:
+            rest = steps[most - 1 :]
+            text = Message("{count:,} others", count=len(rest))
+            steps[most - 1 :] = [(text, sum(push for _, push in rest))]
+        return steps
+
+    def draw(self, sketch: Sketch) -> None:
+        if not ((told := self.told) and self._average):
+            return sketch.hint(self.score.reason or "" if sketch.exporting else "")
+        coding, theme, whole = self._average.data.coding, sketch.theme, sketch.area
+        metrics, several = sketch.painter.fontMetrics(), bool(coding.classes)
+        line = metrics.height()
+        steps = self.steps(max(int((whole.height() - 2.6 * line) / (1.15 * line)) - 2, 1))
+        sums = np.cumsum([told.start, *(push for _, push in steps)]).tolist()
+        ends = [logit(min(max(p, 1e-15), 1 - 1e-15)) for p in (told.low, told.high) if p is not None]
+        ends = [] if several else ends
+        if not all(abs(z) < 1e100 for z in sums):
+            return sketch.hint(Message("The pushes are too large to draw."))
+        first = Message("With no words") if len(coding.features) == coding.has_words else None
+        names = [first or Message("An average row"), *(name for name, _ in steps), Message("This row")]
+        left = min(1.15 * max(map(metrics.horizontalAdvance, names)) + 4, 0.36 * whole.width())
+        number = metrics.horizontalAdvance("< 0.00000")
+        area = whole.adjusted(left + number + line, 0, -line, -2.6 * line)
+        area.setHeight(min(area.height(), 2.6 * line * len(names)))
+        # In whole halves, so that the scale mostly holds still while the model learns.
+        low, high = math.floor(2 * min(sums + ends) - 0.2), math.ceil(2 * max(sums + ends) + 0.2)
+        mapping = PixelMapping((low / 2, high / 2, len(names) - 0.5, -0.5), area)
+        own = Sketch(sketch.painter, mapping, theme, sketch.exporting)
+        name = shortened(coding.class_name(told.label), 20)
+        self._draw_scale(own, several, shortened(coding.label, 20), name)
+        towards = theme.class_colour(coding.place(told.label))
+        against = theme.muted if several else theme.class_colour(coding.place(0))
+        numbers = [f"{push:+z.2f}" if abs(push) < 100 else brief(push, 3) for _, push in steps]
+        start, end = (f"{z:z.2f}" if several else rounded(sigmoid(np.array(z)).item()) for z in (sums[0], sums[-1]))
+        for k, (text, value) in enumerate(zip(names, [start, *numbers, end], strict=True)):
+            top, font = mapping.pixel(0, k).y() - line / 2, theme.font(0.92)
+            font.setBold(k in (0, len(names) - 1))
+            sketch.painter.setFont(font)
+            write(sketch, QRectF(whole.left(), top, left, line), text, theme.ink, LEFT)
+            at = QRectF(whole.left() + left, top, number, line)
+            write(sketch, at, value.replace("-", "−"), theme.ink, RIGHT)
+        for k, z in enumerate(sums):
+            own.line(np.array([z, z]), np.array([k, k + 1.0]), Stroke(faded(theme.ink, 0.4), 1))
+            if k:
+                _draw_push(own, sums[k - 1], z, k, towards if z > sums[k - 1] else against)
+        own.line(np.array(ends), np.full(len(ends), len(sums)), Stroke(faded(theme.ink, 0.3), 7))
+        dot = Marker(Shape.CIRCLE, 11, theme.ink)
+        own.markers(sums[0], 0, replace(dot, fill=theme.card, outline=theme.ink, outline_width=1.5))
+        own.markers(sums[-1], len(sums), dot)
+        sketch.legend(
+            [
+                (Stroke(towards, 8), Message("pushes towards {name}", name=name)),
+                (Stroke(against, 8), Message("pushes away from it")),
+                *[(Stroke(faded(theme.ink, 0.3), 7), Message("95% interval"))] * bool(ends),
+            ]
+        )
+
+    def _draw_scale(self, sketch: Sketch, several: bool, label: str, name: str) -> None:
+        """Pushes add up in log-odds. With two classes each place there is a probability."""
+        area, (low, high, *_), theme = sketch.area, sketch.extent, sketch.theme
+        line, taken = sketch.painter.fontMetrics().height(), list[float]()
+        marks = {logit(p): f"{p:g}" for p in _MARKS if low <= logit(p) <= high}
+        title = "The probability that {label} is {name}. Pushes are in log-odds."
+        if several or len(marks) < 2 or high - low > 40:
+            places = self.x_axis.round_ticks(low, high, area.width())
+            marks = dict(zip(places, self.x_axis.tickStrings(places, 1, 1), strict=True))
+            title = "The log-odds that {label} is {name}"
+            if several:
+                title = "The score of {name}, minus the mean score of the other classes"
+        for z, text in marks.items():
+            x = sketch.mapping.pixel(z, 0).x()
+            if all(abs(x - other) > 2.6 * line for other in taken):
+                taken.append(x)
+                sketch.vertical(z, Stroke(faded(theme.ink, 0.09 if z else 0.25), 1))
+                write(sketch, QRectF(x - 50, area.bottom() + 2, 100, line), text, theme.muted)
+        whole = self.mapping.area
+        at = QRectF(whole.left(), area.bottom() + 1.4 * line, whole.width(), line)
+        write(sketch, at, Message(title, label=label, name=name), theme.muted, RIGHT)
+
+    def _take_average(self, average: _Average) -> None:
+        self._average = average
+        self.refresh()
+
+    def _judge(self, judged: tuple[Frame, Covariance | None, str]) -> None:
+        if judged[0] is self._judged[0]:
+            self._judged = judged
+            self.refresh()
+
+
+def rounded(p: float) -> str:
+    return "< 0.001" if p < 0.001 else "> 0.999" if p > 0.999 else f"{p:.3f}"
+
+
+def _draw_push(sketch: Sketch, start: float, end: float, row: int, colour: str) -> None:
+    """A bar with a point, so that its direction shows without its colour."""
+    tail, tip = sketch.mapping.pixel(start, row), sketch.mapping.pixel(end, row)
+    half = QPointF(0, sketch.mapping.pixel(0, row + 0.34).y() - tip.y())
+    neck = tip - QPointF(min(max(tip.x() - tail.x(), -half.y()), half.y()), 0)
+    sketch.painter.setPen(sketch.pen(Stroke(colour, 1)))
+    sketch.painter.setBrush(faded(colour, 1))
+    sketch.painter.drawPolygon([tail - half, neck - half, tip, neck + half, tail + half])
+
+
+def _average(data: Dataset, frame: Frame | None) -> _Average:
+    means = mean_terms(frame.model, data.train) if frame else np.empty(0)
+    positions = {name: i for i, name in enumerate(data.coding.input_names)}
+    basis = frame.model.basis if frame else None
+    return _Average(data, basis, typical_texts(data.coding, data.train), means, positions)
+
+
+def _narrowed(
+    model: Model, texts: Mapping[str, str], average: _Average, covariance: Covariance | None
+) -> tuple[Model, Floats, Covariance | None]:
+    """With only the typed words, so that a large vocabulary costs no time."""
+    if not (coding := model.coding).has_words:
+        return model, average.means, covariance
+    features = list(coding.features)
+    for i, feature in enumerate(features):
+        if feature.words is not None:
+            typed = words_in(texts[feature.name])
+            known = sorted(w for w in typed if f"{feature.name}~{w}" in average.positions)
+            features[i] = replace(feature, words=tuple(known))
+    basis = Basis(replace(coding, features=tuple(features)))
+    kept = np.array([average.positions[name] for name in basis.names], dtype=np.int64)
+    if covariance:
+        cells = np.arange(model.table.size).reshape(model.table.shape)[:, [0, *(kept + 1)]]
+        covariance = replace(covariance, directions=covariance.directions[cells.ravel()])
+    narrow = replace(model, basis=basis, weights=model.weights[..., kept])
+    return narrow, average.means[kept], covariance
