@@ -16,6 +16,8 @@ PLOTS = {
     "calibration": "Calibration",
     "sheet": "Probability sheet",
     "bowl": "Cost bowl",
+    "effects": "Effects",
+    "waterfall": "One prediction",
 }
 REPORT_PLOTS = ("canvas", "roc", "precision-recall", "calibration", "cost", "weights", "surface")
 """The 3-D views are left out: on a page they cannot turn, and they repeat two of these."""
