@@ -86,12 +86,10 @@ def _model_notes(frame: Frame) -> Iterator[Message]:
 
 def _classes(frame: Frame) -> ReportTable:
     coding, parts = frame.data.coding, _parts(frame)
+    sizes = [np.bincount(p.y.astype(int), p.counts, len(coding.groups)) for p in parts.values()]
     rows = [
         [f"Class {label}: {coding.label} is {coding.class_name(label)}"]
-        + [
-            f"{np.sum(part.y == label if part.counts is None else part.counts[part.y == label]):,.0f}"
-            for part in parts.values()
-        ]
+        + [f"{size[label]:,.0f}" for size in sizes]
         for label in range(len(coding.groups))
     ]
     total = ["All", *(f"{part.cases:,}" for part in parts.values())]

@@ -79,7 +79,7 @@ class WorstRows(Panel):
         at, table, coding = one.worst[index], self._table, one.coding
         source = int(one.rows.source[at])
         if place == _CLASS:
-            return one.coding.class_name(int(one.rows.y[at]))
+            return coding.class_name(int(one.rows.y[at]))
         if place == _CHANCE:
             p = one.chances[index]
             return f"{p:.0e}" if 0 < p < 0.001 else f"{p:.3f}"
