@@ -98,6 +98,8 @@ def run(arguments: Namespace) -> None:
         snapshot = Snapshot.of(session)
         if suffix == ".html" and not arguments.plot:
             request = replace(request, plots=report_plots(snapshot.coding))
+        if not arguments.size:
+            request = replace(request, size=snapshot.size_for(request.plots))
         render(session.jobs, snapshot, request, arguments.output)
 
 

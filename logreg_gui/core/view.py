@@ -38,5 +38,16 @@ class View:
     """The open tab under the cost curve."""
     result: str = "coefficients"
     """The open tab of the Results page."""
+    by_influence: bool = False
+    with_weights: bool = False
+    profile: bool = False
+    term_tests: bool = False
+    unpenalised: bool = False
+    """The coefficients are those of a second fit, without the model's penalty."""
+    validated: str = "l2"
+    """The setting that is cross-validated."""
+    validated_value: float | None = None
+    """None picks the best."""
+    folds: int = 5
     speed: float | None = None
     """Steps a second; None starts slowly and speeds up, and 0 is flat out."""

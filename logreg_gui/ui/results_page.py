@@ -34,9 +34,10 @@ class ResultsPage(Panel):
         self._empty = card(row((self._why, 1), self._start), margin=10)
         set_role(self._empty, "note")
         train = train_button(session, "results_train", "onward")
+        train.setMinimumWidth(120)  # or Pause would move the timeline
         transport = card(row(train, (TimelineBar(session), 1)), margin=4)
         banner = Banner(session, in_a_row=True)
-        layout = column(self._empty, (card(self.tabs), 1), banner, transport, spacing=8)
+        layout = column((card(self.tabs), 1), self._empty, banner, transport, spacing=8)
         layout.setContentsMargins(10, 2, 10, 2)
         self.setLayout(layout)
         banner.refresh()  # the page is built late, and a notice may be waiting

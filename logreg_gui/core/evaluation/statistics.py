@@ -1,7 +1,7 @@
 """Standard errors and tests for the weights, where they are valid: at the unpenalised optimum."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from functools import partial
 
@@ -192,8 +192,12 @@ def _contested_rows(result: Result, z: Floats, causes: list[Message]) -> Mask:
     raise NotAtOptimum(joined(Message(text), *causes))
 
 
-def statistics_text(table: CoefficientTable, remarks: Sequence[str] = ()) -> str:
-    """Tab-separated, to paste into a spreadsheet."""
+def statistics_text(
+    table: CoefficientTable,
+    remarks: Sequence[str] = (),
+    tests: Mapping[str, Sequence[float]] | None = None,
+) -> str:
+    """Every digit, to paste into a spreadsheet. `tests` are the terms' likelihood-ratio tests."""
     rows = [
         HEADINGS,
         *map(astuple, table.coefficients),
@@ -204,6 +208,12 @@ def statistics_text(table: CoefficientTable, remarks: Sequence[str] = ()) -> str
         ("AIC", table.aic),
         *((note,) for note in (*remarks, *table.notes)),
     ]
+    if tests:
+        rows += [(), ("term", "chi2", "df", "p"), *((name, *test) for name, test in tests.items())]
+    return tab_separated(rows)
+
+
+def tab_separated(rows: Sequence[Sequence[object]]) -> str:
     return "".join("\t".join(map(_cell, row)) + "\n" for row in rows)
 
 

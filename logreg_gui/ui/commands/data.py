@@ -12,7 +12,6 @@ from logreg_gui.core.messages import Action
 from logreg_gui.ui.commands.context import CommandContext
 from logreg_gui.ui.commands.opening import Opener
 from logreg_gui.ui.dialogs.boxes import present
-from logreg_gui.ui.dialogs.coefficients import CoefficientsDialog
 from logreg_gui.ui.dialogs.generator import GeneratorDialog
 from logreg_gui.ui.widgets.controls import action
 
@@ -30,7 +29,6 @@ class DataMenu(QMenu):
         )
         action(self, "columns", "&Columns", columns, "Ctrl+Shift+C")
         action(self, "test_set", "&Test Rows", test, "Ctrl+Shift+T")
-        action(self, "show_coefficients", "Coe&fficients…", self._show_coefficients)
         self.addSeparator()
         shapes = self.addMenu("&Generate")
         for name, generator in GENERATORS.items():
@@ -41,9 +39,6 @@ class DataMenu(QMenu):
         action(shapes, "generate", "With Size, Noise and Balance…", self._ask_how, "Ctrl+G")
         one_feature = partial(opener.make, "", partial(blank_document, 1))
         action(self, "new_curve", "New Canvas with &One Feature", one_feature)
-
-    def _show_coefficients(self) -> None:
-        present(CoefficientsDialog(self._context.window, self._context.session))
 
     def _generate(self, recipe: Recipe) -> None:
         self._opener.make(GENERATORS[recipe.shape].title, lambda: generated(recipe))

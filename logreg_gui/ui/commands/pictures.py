@@ -35,11 +35,10 @@ class Pictures(QObject):
         context.window.installEventFilter(self)
 
     def export_picture(self, *plots: str) -> None:
-        request, suffix = self._last_still
-        self._ask(_showing(request, plots), suffix)
+        self._ask(*self._last_still, plots)
 
     def export_gif(self, *plots: str) -> None:
-        self._ask(_showing(self._last_animation, plots), ".gif")
+        self._ask(self._last_animation, ".gif", plots)
 
     def export_report(self) -> None:
         if snapshot := self._snapshot(".html"):
@@ -49,7 +48,7 @@ class Pictures(QObject):
 
     def copy(self, *plots: str) -> None:
         if snapshot := self._snapshot(".png"):
-            self._copy(snapshot, self._as_on_screen(_showing(self._last_still[0], plots)))
+            self._copy(snapshot, self._as_on_screen(_showing(snapshot, self._last_still[0], plots)))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Hide and not event.spontaneous():  # closed, not minimised
@@ -70,10 +69,10 @@ class Pictures(QObject):
         plot = self._context.train_page.findChild(WeightsPlot)
         return replace(request, weights=tuple(plot.positions()) if plot else ())
 
-    def _ask(self, request: PictureRequest, suffix: str) -> None:
+    def _ask(self, request: PictureRequest, suffix: str, plots: tuple[str, ...]) -> None:
         if (snapshot := self._snapshot(suffix)) is None:
             return
-        context = self._context
+        context, request = self._context, _showing(snapshot, request, plots)
         dialog = PictureDialog(
             context.window, context.session.jobs, snapshot, self._as_on_screen(request), suffix
         )
@@ -123,7 +122,8 @@ class Pictures(QObject):
         OffscreenRenderer(self._context.session.jobs, snapshot, work, done, failed, label)
 
 
-def _showing(request: PictureRequest, plots: tuple[str, ...]) -> PictureRequest:
+def _showing(snapshot: Snapshot, request: PictureRequest, plots: tuple[str, ...]) -> PictureRequest:
+    """The request for these plots. It keeps its size if that suits them."""
     plots = plots or request.plots
-    size = request.size if len(request.plots) == len(plots) else usual_size(len(plots))
-    return replace(request, plots=plots, size=size)
+    suits = len(request.plots) == len(plots) and "coefficients" not in (*plots, *request.plots)
+    return replace(request, plots=plots, size=request.size if suits else snapshot.size_for(plots))

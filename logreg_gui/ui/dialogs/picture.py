@@ -39,6 +39,10 @@ class PictureDialog(QDialog):
         self._animated = suffix == ".gif"
         self._renderer: OffscreenRenderer | None = None
         self.wants_a_copy = False
+        self._usual = {
+            snapshot.size_for(request.plots),
+            *(usual_size(n + 1) for n in range(len(PLOTS))),
+        }
         self.setWindowTitle("Export Animation" if self._animated else "Export Picture")
         self._pause = QTimer(self, interval=120, singleShot=True)
         self._pause.timeout.connect(self._draw_preview)
@@ -138,10 +142,10 @@ class PictureDialog(QDialog):
 
     def _follow_plots(self, _: bool) -> None:
         """A size that the user has not changed follows the number of plots."""
-        usual = {usual_size(count + 1) for count in range(len(PLOTS))}
-        count = sum(box.isChecked() for box in self._plots.values())
-        if count and (self._width.value(), self._height.value()) in usual:
-            for box, side in zip((self._width, self._height), usual_size(count), strict=True):
+        plots = [name for name, box in self._plots.items() if box.isChecked()]
+        if plots and (self._width.value(), self._height.value()) in self._usual:
+            self._usual.add(size := self._snapshot.size_for(plots))
+            for box, side in zip((self._width, self._height), size, strict=True):
                 box.setValue(side)
         self._refresh()
 

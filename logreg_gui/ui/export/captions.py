@@ -1,20 +1,28 @@
 """The plots that a figure can hold, and the words that make each understood on its own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from logreg_gui.app.session import Session
 from logreg_gui.core.messages import InputError, Message
 from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas.canvas import Canvas
 from logreg_gui.ui.canvas.sheet_plot import SheetPlot
-from logreg_gui.ui.export.request import PLOTS, WITHOUT_A_RUN, PictureRequest, objection
+from logreg_gui.ui.export.request import (
+    PLOTS,
+    VALIDATION_PLOTS,
+    WITHOUT_A_RUN,
+    PictureRequest,
+    objection,
+)
 from logreg_gui.ui.markers import Marker
 from logreg_gui.ui.plots.bowl_plot import BowlPlot
 from logreg_gui.ui.plots.cost_plot import CostPlot
+from logreg_gui.ui.plots.forest_plot import ForestPlot
 from logreg_gui.ui.plots.plot import Plot
 from logreg_gui.ui.plots.roc_plot import RocPlot
 from logreg_gui.ui.plots.sketch import Entry, Stroke
 from logreg_gui.ui.plots.surface_plot import SurfacePlot
+from logreg_gui.ui.plots.validation_plots import LossPlot, PathsPlot
 from logreg_gui.ui.plots.weights_plot import WeightsPlot
 from logreg_gui.ui.text import brief, shortened
 from logreg_gui.ui.theme import Theme
@@ -24,6 +32,9 @@ _KINDS: dict[str, Callable[[Session, Theme], Plot]] = {
     "roc": RocPlot,
     "sheet": SheetPlot,
     "bowl": BowlPlot,
+    "coefficients": ForestPlot,
+    "validation": LossPlot,
+    "paths": PathsPlot,
 }
 """By their names in `PLOTS`, which are their object names too. Each reads its choices from the
 session's view. A figure waits for the jobs that `refresh` starts in `session.jobs`."""
@@ -89,7 +100,7 @@ def remark(plot: Plot, session: Session) -> str:
         remarks.append(plot.map.remark())
     else:
         remarks.append(plot.remark())
-    shows_every_run = isinstance(plot, CostPlot | SurfacePlot | BowlPlot)
+    shows_every_run = isinstance(plot, CostPlot | SurfacePlot | BowlPlot | LossPlot | PathsPlot)
     if frame and len(session.timeline.frames) > 1 and not shows_every_run:
         name, view = shortened(frame.run.name, 64), session.view_state.view
         if not isinstance(plot, Canvas) or plot.content.kind is ProjectionKind.SCORE:
@@ -99,17 +110,20 @@ def remark(plot: Plot, session: Session) -> str:
     return " ".join(filter(None, remarks))
 
 
-def caption(session: Session) -> tuple[str, str]:
+def caption(session: Session, plots: Sequence[str]) -> tuple[str, str]:
     """Which run and step; then the data, and how well the model fits it."""
-    timeline, data = session.timeline, session.shown_data
+    timeline, of_a_run = session.timeline, bool({*plots} - {*VALIDATION_PLOTS})
+    data = session.shown_data if of_a_run else session.editor.prepared.data
     text = "{rows:# point|# points}"
     if data.test:
         text = "{rows:# point|# points} and {test:,} for testing"
-    size = Message(text, rows=len(data.train), test=len(data.test or ()))
+    if data.train.counts is not None:
+        text = "{rows:,} cases and {test:,} for testing" if data.test else "{rows:,} cases"
+    size = Message(text, rows=data.train.cases, test=data.test.cases if data.test else 0)
     title = shortened(session.editor.title, 48)
     if data.edits_note:
         title = Message("{title} (edited)", title=title)
-    if (frame := timeline.frame) is None:
+    if (frame := timeline.frame) is None or not of_a_run:
         return title or "Data", size
     name = shortened(frame.run.name, 64)
     fit = [f"cost {brief(frame.cost)}"]

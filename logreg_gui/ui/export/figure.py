@@ -66,7 +66,7 @@ class Figure:
         self._paint_foot(painter)
 
     def description(self) -> str:
-        return " · ".join(caption(self._session))
+        return " · ".join(caption(self._session, self.request.plots))
 
     def close(self) -> None:
         for plot in self._plots:
@@ -92,7 +92,7 @@ class Figure:
     def _paint_foot(self, painter: QPainter) -> int:
         if not self.request.caption:
             return 0
-        subject, facts = caption(self._session)
+        subject, facts = caption(self._session, self.request.plots)
         theme, width = self._theme, self.request.size[0] - 2 * _MARGIN
         painter.fillRect(QRectF(0, 6, width, 1), QColor(theme.line))
         top = _write(painter, subject, 13, width, theme.font(), theme.ink)

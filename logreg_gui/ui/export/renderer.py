@@ -1,6 +1,6 @@
 """Drawing figures for a job. Qt's plots must stay on the window's thread."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 from queue import SimpleQueue
@@ -14,12 +14,13 @@ from logreg_gui.app.session import Session
 from logreg_gui.core import progress
 from logreg_gui.core.data.dataset import Coding
 from logreg_gui.core.document import Document
+from logreg_gui.core.evaluation.odds_table import OddsTable
 from logreg_gui.core.messages import InputError, Message
 from logreg_gui.core.training.history import History
 from logreg_gui.core.training.run import Frame
 from logreg_gui.core.view import View
 from logreg_gui.ui.export.figure import Figure
-from logreg_gui.ui.export.request import PictureRequest
+from logreg_gui.ui.export.request import LONGEST_SIDE, PictureRequest, grid, usual_size
 
 Value = TypeVar("Value")
 
@@ -58,6 +59,15 @@ class Snapshot:
         """Of the data in sight."""
         run = self.history.run
         return (run.recorded_frame(self.history.step) if run else self.prepared).data.coding
+
+    def size_for(self, plots: Sequence[str]) -> tuple[int, int]:
+        """The usual size, or one with room for every line of the odds ratios."""
+        (width, height), run = usual_size(len(plots)), self.history.run
+        if run and "coefficients" in plots:
+            lines = OddsTable(run.recorded_frame(self.history.step).model).lines
+            (columns, rows), own = grid(len(plots)), 230 + 23 * len(lines)
+            width, height = 880 * columns, max(height * (len(plots) > 1), 320, rows * own)
+        return min(width, LONGEST_SIDE), min(height, LONGEST_SIDE)
 
     def new_session(self) -> Session:
         """A session that shows this work, and whose cursor can move without moving the window's."""

@@ -14,10 +14,14 @@ PLOTS = {
     "roc": "ROC curve",
     "sheet": "Probability sheet",
     "bowl": "Cost bowl",
+    "coefficients": "Odds ratios",
+    "validation": "Cross-validated loss",
+    "paths": "Paths of the weights",
 }
 REPORT_PLOTS = ("canvas", "cost", "weights", "surface", "roc")
 """The 3-D views are left out: on a page they cannot turn, and they repeat two of these."""
-WITHOUT_A_RUN = ("canvas",)
+VALIDATION_PLOTS = "validation", "paths"
+WITHOUT_A_RUN = "canvas", *VALIDATION_PLOTS
 _LANDSCAPES = ("surface", "sheet", "bowl")
 STILLS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 FORMATS = STILLS | {".gif": "Animated GIF", ".html": "Web page"}

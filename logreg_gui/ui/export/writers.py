@@ -95,7 +95,8 @@ def _report(renderer: OffscreenRenderer, request: PictureRequest) -> str:
     figures = []
     for done, name in enumerate(request.plots):
         progress.report(done / (len(request.plots) + 1))
-        renderer.arrange(replace(request, plots=(name,), size=_REPORT_PLOT, caption=False))
+        size = renderer.snapshot.size_for([name]) if name == "coefficients" else _REPORT_PLOT
+        renderer.arrange(replace(request, plots=(name,), size=size, caption=False))
         figures.append((PLOTS[name], renderer.draw(as_svg)))
     snapshot, frames = renderer.snapshot, renderer.frames()
     is_current = frames[0].data is snapshot.prepared.data

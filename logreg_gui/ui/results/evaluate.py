@@ -9,8 +9,6 @@ from logreg_gui.app.session import Session
 from logreg_gui.core.evaluation.metrics import Confusion
 from logreg_gui.core.messages import Action, Message
 from logreg_gui.core.model.settings import check_threshold
-from logreg_gui.ui.dialogs.boxes import present
-from logreg_gui.ui.dialogs.coefficients import CoefficientsDialog
 from logreg_gui.ui.panels.class_table import ClassTable, rate_text
 from logreg_gui.ui.panels.confusion_matrix import ConfusionMatrix
 from logreg_gui.ui.panels.misread import Misread
@@ -54,12 +52,6 @@ class EvaluateTab(Tab):
                 "Test rows…",
                 "Hold out a share of the rows, or test on another file",
                 lambda: session.view_state.point_to(Action.CHOOSE_TEST_ROWS),
-            ),
-            button(
-                "coefficients",
-                "Coefficients…",
-                "Standard errors, p values, intervals and odds ratios",
-                lambda: present(CoefficientsDialog(self.window(), session)),
             ),
             spacing=4,
         )
