@@ -49,5 +49,20 @@ class View:
     validated_value: float | None = None
     """None picks the best."""
     folds: int = 5
+    effect: str | None = None
+    """The feature or word whose effect is shown large; None shows them all."""
+    effect_by: str | None = None
+    effect_class: str | None = None
+    """Of several classes, the one whose effects are shown; None shows them all."""
+    row: tuple[tuple[str, str], ...] = ()
+    """The features and texts of the row to predict. The other features are typical."""
+    on_test_rows: bool = True
+    """Evaluate shows the test rows, if there are any."""
+    evaluated_class: int = 0
+    """The one of several classes that Evaluate sets against the others."""
     speed: float | None = None
     """Steps a second; None starts slowly and speeds up, and 0 is flat out."""
+
+    def class_to_evaluate(self, outputs: int) -> int:
+        """Of two classes, which have one output, it is always class 1."""
+        return 1 if outputs == 1 else min(max(self.evaluated_class, 0), outputs - 1)

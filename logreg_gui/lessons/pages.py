@@ -9,6 +9,7 @@ from logreg_gui.bundled import resource
 LESSONS = {
     "why-not-a-line": "Why Not a Straight Line?",
     "sigmoid": "The Sigmoid",
+    "odds": "What a Weight Means",
     "boundary": "The Boundary",
     "log-loss": "Log-Loss",
     "likelihood": "Likelihood",
@@ -16,6 +17,7 @@ LESSONS = {
     "optimisers": "Faster Ways Down",
     "stochastic": "One Point at a Time",
     "softmax": "More Than Two Classes",
+    "threshold": "Choosing a Threshold",
 }
 
 

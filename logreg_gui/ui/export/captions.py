@@ -18,8 +18,10 @@ from logreg_gui.ui.markers import Marker
 from logreg_gui.ui.plots.bowl_plot import BowlPlot
 from logreg_gui.ui.plots.cost_plot import CostPlot
 from logreg_gui.ui.plots.forest_plot import ForestPlot
+from logreg_gui.ui.plots.effects_plot import EffectsPlot
+from logreg_gui.ui.plots.waterfall_plot import WaterfallPlot
 from logreg_gui.ui.plots.plot import Plot
-from logreg_gui.ui.plots.roc_plot import RocPlot
+from logreg_gui.ui.plots.roc_plot import EVALUATION_PLOTS
 from logreg_gui.ui.plots.sketch import Entry, Stroke
 from logreg_gui.ui.plots.surface_plot import SurfacePlot
 from logreg_gui.ui.plots.validation_plots import LossPlot, PathsPlot
@@ -29,12 +31,14 @@ from logreg_gui.ui.theme import Theme
 
 _KINDS: dict[str, Callable[[Session, Theme], Plot]] = {
     "surface": SurfacePlot,
-    "roc": RocPlot,
+    **{kind.name: kind for kind in EVALUATION_PLOTS},
     "sheet": SheetPlot,
     "bowl": BowlPlot,
     "coefficients": ForestPlot,
     "validation": LossPlot,
     "paths": PathsPlot,
+    "effects": EffectsPlot,
+    "waterfall": WaterfallPlot,
 }
 """By their names in `PLOTS`, which are their object names too. Each reads its choices from the
 session's view. A figure waits for the jobs that `refresh` starts in `session.jobs`."""

@@ -97,7 +97,7 @@ def _report(renderer: OffscreenRenderer, request: PictureRequest) -> str:
         progress.report(done / (len(request.plots) + 1))
         size = renderer.snapshot.size_for([name]) if name == "coefficients" else _REPORT_PLOT
         renderer.arrange(replace(request, plots=(name,), size=size, caption=False))
-        figures.append((PLOTS[name], renderer.draw(as_svg)))
+        figures.append((name, PLOTS[name], renderer.draw(as_svg)))
     snapshot, frames = renderer.snapshot, renderer.frames()
     is_current = frames[0].data is snapshot.prepared.data
     notes = snapshot.notes + (snapshot.prepared.notes if is_current else ())
