@@ -97,6 +97,9 @@ def facts(project):
     def data(d):
         parts = [d.train] if d.test is None else [d.train, d.test]
         rows = [(cells(r.x), r.y.tolist(), r.source.tolist()) for r in parts]
+        rows += [r.counts is not None and r.counts.tolist() for r in parts]
+        if d is project.data:
+            rows += [{name: gaps.tolist() for name, gaps in r.filled.items()} for r in parts]
         return d.coding, d.coding.places, d.notes, rows, d is project.data
 
     def segment(one):

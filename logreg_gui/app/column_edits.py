@@ -6,39 +6,71 @@ from typing import Any
 import numpy as np
 
 from logreg_gui.app.class_edits import likeliest_classes, with_softmax
+from logreg_gui.app.editor import has_words
 from logreg_gui.core.arrays import Ints
 from logreg_gui.core.data import column_traits, roles
-from logreg_gui.core.data.dataset import Feature
+from logreg_gui.core.data.dataset import Coding, Feature
 from logreg_gui.core.data.edits import RenameColumn, Revision
 from logreg_gui.core.data.encoding import positions_in, read_cells
 from logreg_gui.core.data.features import only_text
+from logreg_gui.core.data.formula import is_plain, renamed_in
 from logreg_gui.core.data.label import MOST_LABEL_VALUES, choose_classes
 from logreg_gui.core.data.table import Column, Table, parse_number
 from logreg_gui.core.document import Document
 from logreg_gui.core.messages import Action, InputError, Message, expect
 
-_NAMING = {"name", "names", "label", "leave_out", "counts"}
+_NAMING = {"name", "names", "label", "leave_out", "counts", "trials"}
 """The values of a question, and the changes of an answer, that name columns."""
 
 
 def revised(document: Document, table: Table, **changes: Any) -> Document:
     """Takes the keywords of `roles.revise`, and `label` or `softmax`."""
-    if label := changes.pop("label", None):
-        document = _with_label(document, table, label)
+    before = document.columns
+    label, trials = changes.pop("label", None) or before.label, before.trials
+    if trials and label != before.label:
+        trials = (
+            trials if are_successes(*(before.read(table, n) for n in (label, trials))) else None
+        )
+    document = _with_label(document, table, label, changes.pop("trials", trials))
     columns, had_words = document.columns, has_words(document.columns)
     if (softmax := changes.pop("softmax", None)) is not None:
         columns = with_softmax(columns, columns.read(table, columns.label), softmax)
-    document = with_codes(replace(document, columns=roles.revise(columns, **changes)), table)
+    columns = roles.revise(columns, **changes)
+    columns = replace(columns, terms=() if is_plain(terms := columns.model_terms) else terms)
+    # A fault that is there already must not stop the changes that mend it.
+    if (fault := _formula_fault(columns, table)) and not _formula_fault(before, table):
+        raise InputError(fault)
+    document = with_codes(replace(document, columns=columns), table)
     return document if had_words else suited_to_words(document)
 
 
-def has_words(columns: roles.Columns) -> bool:
-    return any(name in columns.features for name in columns.text)
+def _formula_fault(columns: roles.Columns, table: Table) -> Message | None:
+    def feature(name: str) -> Feature:
+        is_number = name not in columns.categorical and columns.read(table, name).levels is None
+        return Feature(name, None if is_number else (), words=() if name in columns.text else None)
+
+    try:
+        if not is_plain(terms := columns.model_terms):
+            Coding(tuple(map(feature, columns.features)), terms=terms).check_terms()
+    except InputError as error:
+        return error.message
+    return None
+
+
+def are_counts(column: Column) -> bool:
+    values = column.values[~np.isnan(column.values)]
+    return column.levels is None and bool(((values >= 0) & (values == np.floor(values))).all())
+
+
+def are_successes(column: Column, trials: Column) -> bool:
+    """Whether it may count successes out of these trials, and is no ordinary label."""
+    fits = (column.values < trials.values).any() and not (column.values > trials.values).any()
+    return bool(fits and are_counts(column) and column_traits.few_values(column, 2) is None)
 
 
 def suited_to_words(document: Document) -> Document:
     """Words nearly always separate the classes, so they need a penalty. They have no powers."""
-    model = replace(document.model, l2=document.model.l2 or 1.0, degree=1)
+    model = replace(document.model, l2=document.model.l2 or 1.0, degree=1, firth=False)
     return replace(document, model=model) if has_words(document.columns) else document
 
 
@@ -49,13 +81,31 @@ def answered(
     return revised(replace(document, questions=rest), table, **changes)
 
 
-def with_features(document: Document, table: Table, names: set[str]) -> Document:
+def with_features(document: Document, table: Table, names: set[str], **changes: Any) -> Document:
     """Free text that comes into use becomes words, since as a category it would teach nothing."""
     columns = document.columns
-    features = tuple(name for name in table.names if name in names - {columns.label})
-    new = names - {columns.label, *columns.features, *columns.categorical, *columns.text}
+    names = names - {columns.label, *columns.counting}
+    features = tuple(name for name in table.names if name in names)
+    new = names - {*columns.features, *columns.categorical, *columns.text}
     text = (name for name in features if name in new and only_text(table, columns.label, [name]))
-    return revised(document, table, features=features, text=(*columns.text, *text))
+    return revised(document, table, features=features, text=(*columns.text, *text), **changes)
+
+
+def with_role(document: Document, table: Table, name: str, role: str) -> Document:
+    """The role is "feature", "counts", "trials" or "none". It settles questions about it."""
+    columns, asked = document.columns, document.questions
+    counts, trials = (
+        name if role == kind else None if other == name else other
+        for kind, other in (("counts", columns.counts), ("trials", columns.trials))
+    )
+    document = replace(document, questions=tuple(q for q in asked if not _is_about(q, name)))
+    document = revised(document, table, counts=counts, trials=trials)
+    others = {*document.columns.features} - {name}
+    return with_features(document, table, others | {name} if role == "feature" else others)
+
+
+def _is_about(question: Message, name: str) -> bool:
+    return question.action is Action.CHOOSE_FEATURES and question.values.get("name") == name
 
 
 def with_marks(document: Document, table: Table, field: str, names: set[str], on: bool) -> Document:
@@ -91,6 +141,9 @@ def renamed(document: Document, table: Table, old: str, new: str) -> Document:
         features=swapped(columns.features),
         categorical=swapped(columns.categorical),
         text=swapped(columns.text),
+        terms=renamed_in(columns.model_terms, old, new),
+        counts=new if columns.counts == old else columns.counts,
+        trials=new if columns.trials == old else columns.trials,
         renamed=tuple(pair for pair in pairs if pair[0] != pair[1]),
     )
     revision = document.revision.edited(RenameColumn(old, new))
@@ -151,23 +204,26 @@ def check_label(table: Table, columns: roles.Columns, label: str) -> None:
         raise InputError(text, label=label, most=MOST_LABEL_VALUES)
 
 
-def _with_label(document: Document, table: Table, label: str) -> Document:
+def _with_label(document: Document, table: Table, label: str, trials: str | None) -> Document:
     """The old label takes the new one's place among the features, if it can be one."""
     old = document.columns
-    if label == old.label:
+    if (label, trials) == (old.label, old.trials):
         return document
-    check_label(table, old, label)
     column = old.read(table, label)
-    groups, question = choose_classes(column)
-    used = set(old.features) - {label}
-    if not (used and column_traits.reason_left_out(old.read(table, old.label))):
+    if not trials:
+        check_label(table, old, label)
+    groups, question = (roles.TRIAL_CLASSES, None) if trials else choose_classes(column)
+    used = set(old.features) - {label, trials}
+    if not (used and (old.trials or column_traits.reason_left_out(old.read(table, old.label)))):
         used.add(old.label)
-    columns = replace(old, label=label).with_groups(
+    counts = None if old.counts in (label, trials) else old.counts
+    columns = replace(old, label=label, counts=counts, trials=trials).with_groups(
         likeliest_classes(column) if question else groups
     )
     text = tuple(name for name in old.text if name != label)
     columns = replace(columns, text=text, class_names=None, label_guessed=False)
     stale = Action.CHOOSE_LABEL, Action.CHOOSE_CLASSES
-    kept = (other for other in document.questions if other.action not in stale)
+    others = (other for other in document.questions if other.action not in stale)
+    kept = (other for other in others if not (trials and _is_about(other, trials)))
     questions = tuple(filter(None, [question, *kept]))
     return with_features(replace(document, columns=columns, questions=questions), table, used)

@@ -10,8 +10,11 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from logreg_gui.app.jobs import Jobs
 from logreg_gui.app.prepared import PreparedData
 from logreg_gui.core.data.edits import Edit, Revision
+from logreg_gui.core.data.formula import is_plain
+from logreg_gui.core.data.roles import Columns
 from logreg_gui.core.document import Document, blank_document
-from logreg_gui.core.messages import Action, Message
+from logreg_gui.core.messages import Action, Message, joined
+from logreg_gui.core.solvers.catalogue import SOLVERS
 
 _FEW_MESSAGES = 500
 
@@ -25,6 +28,8 @@ class DocumentEditor(QObject):
     preparedChanged = Signal()
     """At once for small data; for large data `prepared` lags until it is worked out."""
     savedChanged = Signal()
+    adjusted = Signal(object)
+    """Says which setting had to give way to a change."""
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
@@ -83,9 +88,12 @@ class DocumentEditor(QObject):
         self, text: str, document: Document, drag: object = None, appending: bool = False
     ) -> None:
         """One undo step, named `text`. Changes in a row with the same `drag` make one together."""
+        document, note = suited(document)
         if document != self.document:
             self.undo_stack.push(_Change(text, self._show, self.document, document, drag))
             self._show(document, appending)
+            if note:
+                self.adjusted.emit(note)
 
     def edit(self, text: str, *edits: Edit) -> None:
         self.change(text, edited(self.document, *edits))
@@ -167,6 +175,34 @@ def _is_quick(document: Document) -> bool:
     """Whether preparing it takes less than a frame or two. A cell of words costs far more."""
     is_wordy = document.columns.text and document.revision.rows > _FEW_MESSAGES
     return document.revision.small and document.holdout.table is None and not is_wordy
+
+
+def has_words(columns: Columns) -> bool:
+    return any(name in columns.features for name in columns.text)
+
+
+def allows_degree(document: Document) -> bool:
+    return is_plain(document.columns.model_terms) and not has_words(document.columns)
+
+
+def allows_firth(document: Document) -> bool:
+    columns, solver = document.columns, SOLVERS[document.solver.solver]
+    return not (columns.classes or has_words(columns) or solver.stochastic)
+
+
+def suited(document: Document) -> tuple[Document, Message]:
+    """The document without the settings that the rest of it rules out, and a note of those."""
+    model, notes = document.model, []
+    if model.degree > 1 and not allows_degree(document):
+        model = replace(model, degree=1)
+        notes.append("The degree is now 1, because a formula or words give the model its terms.")
+    if model.firth and not allows_firth(document):
+        model = replace(model, firth=False)
+        notes.append(
+            "Firth's fit is now off. It needs two classes, no words, and a solver that uses all "
+            "the rows in each step."
+        )
+    return replace(document, model=model) if notes else document, joined(*map(Message, notes))
 
 
 def edited(document: Document, *edits: Edit) -> Document:

@@ -21,6 +21,7 @@ class Notices(QObject):
         self._dismissed: set[Message | None] = set()
         trainer.stateChanged.connect(self._follow_trainer)
         analysis.adviceChanged.connect(self._choose)
+        editor.adjusted.connect(self.post)
         editor.loaded.connect(self._forget_dismissed)
         editor.documentChanged.connect(self._forget_posted)
         editor.preparedChanged.connect(self._choose)

@@ -7,7 +7,7 @@ from threading import Lock
 import numpy as np
 
 from logreg_gui.core.data.dataset import Coding, Dataset, Feature, Rows, class_fields
-from logreg_gui.core.data.description import describe
+from logreg_gui.core.data.description import describe, reference_notes
 from logreg_gui.core.data.preparation import prepare
 from logreg_gui.core.data.roles import Columns, cell_questions
 from logreg_gui.core.document import Document
@@ -35,11 +35,12 @@ class PreparedData:
         remarks = describe(self.table, self.columns, self.holdout)
         if data is None:
             try:
-                sides = self.split.sides() if self.split else None
-                data = prepare(self.table, self.columns, self.holdout, sides)
+                data = prepare(self.table, self.columns, self.holdout, _sides(document))
             except InputError as error:
                 self.error, data = error.message, _no_rows(self.columns)
-            data = replace(data, notes=(*data.notes, *remarks))
+            data = replace(
+                data, notes=(*data.notes, *reference_notes(self.columns, data), *remarks)
+            )
         self.data: Dataset = data
         self.notes = (*(note for note in data.notes if note not in remarks), *remarks)
         self.has_both_classes = bool(len(data.train) and np.ptp(data.train.y))
@@ -54,6 +55,13 @@ class PreparedData:
             if self._problem is None or self._problem.settings != settings:
                 self._problem = Problem(self.data, settings)
             return self._problem
+
+
+def _sides(document: Document) -> object:
+    try:
+        return document.split.sides() if document.split else None
+    except InputError:  # a count was wrong at the draw, so each row now has a lot of its own
+        return np.empty(0)
 
 
 def _no_rows(columns: Columns) -> Dataset:

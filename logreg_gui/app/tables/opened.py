@@ -1,18 +1,25 @@
 """A newly read table as a document, with its columns' roles guessed."""
 
+import re
 from dataclasses import dataclass, replace
+from itertools import permutations
 from typing import Any
 
+from logreg_gui.app import column_edits
 from logreg_gui.app.class_edits import likeliest_classes
 from logreg_gui.app.column_edits import check_label, reworded, suited_to_words, with_codes
+from logreg_gui.app.editor import suited
 from logreg_gui.app.prepared import PreparedData
-from logreg_gui.core.data.column_traits import label_values
+from logreg_gui.core.data.column_traits import is_id, label_values, two_values
 from logreg_gui.core.data.edits import Revision
+from logreg_gui.core.data.outcomes import outcome_pair
 from logreg_gui.core.data.roles import Columns, propose_columns
 from logreg_gui.core.data.table import Table
 from logreg_gui.core.document import Document
-from logreg_gui.core.messages import Action, Message, ask, value_of
+from logreg_gui.core.messages import MOST_LISTED, Action, Message, ask, value_of
 from logreg_gui.files.reading import Reading
+
+_TRIALS_NAME = re.compile(r"(?i)(.*[\W_])?(n|totals?|trials|attempts|tested)([\W_].*)?|总数")
 
 
 @dataclass(frozen=True)
@@ -27,12 +34,36 @@ def open_reading(reading: Reading, earlier: Document | None = None) -> OpenedTab
     table = reading.table
     document = earlier and _carried_over(earlier, table)
     if document and (prepared := PreparedData(document)).has_both_classes:
-        return OpenedTable(document, prepared, reading.notes)
+        return OpenedTable(suited(document)[0], prepared, reading.notes)
     columns, questions = propose_columns(table, not_missing=reading.options.not_missing)
-    check_label(table, columns, columns.label)
-    columns = replace(_with_likeliest(columns, table, questions), label_guessed=True)
-    document = suited_to_words(Document(Revision(table), columns, questions=questions))
+    document = Document(Revision(table), replace(columns, label_guessed=True), questions=questions)
+    document = _offering_trials(document, table)
+    if not (columns := document.columns).trials:
+        check_label(table, columns, columns.label)
+    columns = _with_likeliest(columns, table, document.questions)
+    document = suited_to_words(replace(document, columns=columns))
     return OpenedTable(document, PreparedData(document), reading.notes)
+
+
+def _offering_trials(document: Document, table: Table) -> Document:
+    """A table without a column of outcomes may count successes out of a column of totals."""
+    asked = next((q for q in document.questions if q.action is Action.CHOOSE_LABEL), None)
+    is_outcome = outcome_pair(two_values(table.column(document.columns.label)) or ("",))
+    if not asked or is_outcome or len(table.columns) < 3:
+        return document
+    counts = [c for c in table.columns[:MOST_LISTED] if column_edits.are_counts(c) and not is_id(c)]
+    offers: dict[Message, Any] = {}
+    for trials, column in permutations(counts[::-1], 2):
+        if _TRIALS_NAME.fullmatch(trials.name) and column_edits.are_successes(column, trials):
+            roles = {"label": column.name, "trials": trials.name}
+            offers[Message("“{label}” counts successes out of “{trials}”", **roles)] = roles
+    if not offers:
+        return document
+    document = column_edits.revised(document, table, **next(iter(offers.values())))
+    offers |= {text: {**a, "trials": None} for text, a in value_of(asked, "answers").items()}
+    text = "Choose what to predict. Each row may count successes out of “{trials}”."
+    question = ask(text, Action.CHOOSE_LABEL, offers, trials=document.columns.trials)
+    return replace(document, questions=(question, *document.questions))
 
 
 def _with_likeliest(columns: Columns, table: Table, questions: tuple[Message, ...]) -> Columns:
@@ -48,6 +79,9 @@ def _carried_over(earlier: Document, table: Table) -> Document | None:
         return None
     given: dict[str, Any] = {"label": columns.file_name(columns.label), "missing": columns.missing}
     given["fill_missing"] = columns.fill_missing
+    given["counts"], given["trials"] = (
+        name and columns.file_name(name) for name in (columns.counts, columns.trials)
+    )
     names = dict(zip(table.names, before.names, strict=True))
     fresh, asked = propose_columns(table, **given)
     fresh = _with_likeliest(fresh, table, asked)
@@ -55,7 +89,7 @@ def _carried_over(earlier: Document, table: Table) -> Document | None:
     table = _named(table, before.names)
     old, new = ({*label_values(columns.read(t, columns.label))} for t in (before, table))
     questions = [q for q in earlier.questions if q.action is Action.CHOOSE_LABEL]
-    if new_values := sorted(new - old - {*columns.class_values}):
+    if new_values := [] if columns.trials else sorted(new - old - {*columns.class_values}):
         check_label(table, columns, columns.label)
         columns = replace(columns.with_groups(fresh.groups), class_names=None)
         if fresh.classes and all(q.action is not Action.CHOOSE_CLASSES for q in asked):
@@ -64,11 +98,9 @@ def _carried_over(earlier: Document, table: Table) -> Document | None:
             questions.append(ask(text, Action.CHOOSE_CLASSES, {}, **facts))
     used = {*columns.features}
     for question, renamed in zip(asked, reworded(asked, names), strict=True):
-        name, answers = question.values.get("name"), value_of(question, "answers").values()
-        # Repeated rows are edits, which go with the earlier table.
-        was_repeated = {"repeat": name} in answers and names[str(name)] not in used
+        name = question.values.get("name")
         is_new = question not in settled and (new_values or name != fresh.label)
-        if is_new or was_repeated or renamed in earlier.questions:
+        if is_new or renamed in earlier.questions:
             questions.append(renamed)
             used |= {names[name]} if name in fresh.features else set()
     if used != {*columns.features}:

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from logreg_gui.app.prepared import PreparedData
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.dataset import Coding
+from logreg_gui.core.data.formula import OPERATORS, expression_of
 from logreg_gui.core.document import Document
 from logreg_gui.core.messages import InputError
 from logreg_gui.core.model.model import Model
@@ -42,7 +45,7 @@ class RunPlan:
                 # The columns may have been renamed, and weights are matched by name.
                 pairs = zip(model.coding.features, problem.data.coding.features, strict=True)
                 features = tuple(replace(new, words=old.words) for old, new in pairs)
-                coding = replace(model.coding, features=features)
+                coding = replace(model.coding, features=features, terms=problem.data.coding.terms)
                 model = replace(model, basis=replace(model.basis, coding=coding))
             segment = Segment(problem, self.solver, problem.theta(model) if model else None)
         if self.solver.only_rows:
@@ -79,7 +82,7 @@ def textbook_race(prepared: PreparedData, document: Document) -> list[RunPlan]:
     return [
         RunPlan(
             AutomaticName(),
-            replace(document.model, scale=preset.scale),
+            replace(document.model, scale=preset.scale, firth=False),
             replace(preset.solver, seed=document.solver.seed),
         )
         for preset in map(PRESETS.__getitem__, TEXTBOOK)
@@ -122,7 +125,7 @@ def online(first_new_row: int) -> Planner:
         settings = SolverSettings(
             "sgd", rate, steps=len(rows), init="zeros", schedule="constant", only_rows=rows
         )
-        return [RunPlan("Online", document.model, settings)]
+        return [RunPlan("Online", replace(document.model, firth=False), settings)]
 
     return planner
 
@@ -143,7 +146,10 @@ def checked_runs(
 def same_task(frame: Frame, prepared: PreparedData) -> bool:
     """Whether the frame's weights mean anything on this data."""
     old, new = frame.data.coding, prepared.data.coding
-    same_label = old.label == new.label or np.array_equal(frame.data.train.y, prepared.data.train.y)
+    then, now = frame.data.train, prepared.data.train
+    same_label = old.label == new.label or (
+        np.array_equal(then.y, now.y) and np.array_equal(then.counts, now.counts)  # type: ignore[arg-type]
+    )
     same_classes = old.positive == new.positive
     if old.classes or new.classes:  # classes may come and go, but not be regrouped
         same_classes = len({*old.groups} & {*new.groups}) >= 2
@@ -151,8 +157,11 @@ def same_task(frame: Frame, prepared: PreparedData) -> bool:
 
 
 def _inputs(coding: Coding) -> object:
-    """Equal for codings with the same inputs, whatever their columns are called now."""
-    return [
+    """Equal for codings with the same inputs and formula, whatever their columns are called now."""
+    unnamed: dict[str, Any] = {name: partial(lambda *parts: parts, name) for name in OPERATORS}
+    unnamed["column"] = {f.name: place for place, f in enumerate(coding.features)}.get
+    terms = [[expression_of(one).fold(unnamed) for one in term] for term in coding.terms]
+    return terms, [
         (f.renamed_from or f.name, f.levels and f.levels[1:], f.is_number) for f in coding.features
     ]
 

@@ -79,6 +79,18 @@ def describe(table: Table, columns: Columns, holdout: Holdout) -> list[Message]:
     return [*notes, *holdout.notes, *filter(None, [edits_note(table)])]
 
 
+def reference_notes(columns: Columns, data: Dataset) -> list[Message]:
+    """About chosen reference levels that the model cannot have."""
+    chosen, notes = dict(columns.reference), []
+    text = "No training row has “{level}” in “{name}”, so the reference is “{used}”."
+    for feature in data.coding.features:
+        level = chosen.get(columns.file_name(feature.name))
+        if feature.levels and level not in (None, used := feature.levels[0]):
+            facts = {"level": level, "name": feature.name, "used": used}
+            notes.append(Message(text, Kind.NOTE, Action.CHOOSE_FEATURES, **facts))
+    return notes
+
+
 def edits_note(table: Table) -> Message | None:
     """How the table differs from its file, if it has one."""
     own = table.file_rows

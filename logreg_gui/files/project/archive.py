@@ -10,12 +10,14 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import msgspec
+import numpy as np
 
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.data.edits import Revision
+from logreg_gui.core.data.formula import columns_in, is_plain
 from logreg_gui.core.data.split import Holdout
 from logreg_gui.core.document import Document
-from logreg_gui.core.limits import MAX_CLASSES, MAX_FILE_BYTES
+from logreg_gui.core.limits import MAX_CASES, MAX_CLASSES, MAX_FILE_BYTES
 from logreg_gui.core.messages import InputError, Message, expect, joined
 from logreg_gui.core.model.settings import ModelSettings, check_threshold
 from logreg_gui.core.problem.problem import Problem
@@ -26,7 +28,7 @@ from logreg_gui.files.atomic import atomic_write
 from logreg_gui.files.checked_json import Header, as_builtins, checking
 from logreg_gui.files.project import schema
 from logreg_gui.files.project.data import pack_data, pack_table, unpack_data, unpack_table
-from logreg_gui.files.project.packed_arrays import Packer, read_entry, unpack_whole
+from logreg_gui.files.project.packed_arrays import Packed, Packer, read_entry, unpack_whole
 from logreg_gui.files.project.runs import pack_run, unpack_run
 
 _FILE_LIMIT = Message("The limit for a file is {limit} GB.", limit=MAX_FILE_BYTES >> 30)
@@ -140,9 +142,16 @@ def _write(packer: Packer, project: Project) -> schema.Manifest:
         ),
         current=history.runs.index(history.run) if history.run else None,
         step=history.step,
-        test_sides=packer.pack(document.split.sides().astype(float)) if document.split else None,
+        test_sides=_pack_sides(packer, document),
         questions=schema.pack_notes(document.questions),
     )
+
+
+def _pack_sides(packer: Packer, document: Document) -> Packed | None:
+    try:
+        return packer.pack(document.split.sides().astype(float)) if document.split else None
+    except InputError:  # a wrong count stopped the draw, but must not stop the save
+        return packer.pack(np.empty(0))
 
 
 def _read(archive: ZipFile, saved: schema.Manifest) -> Project:
@@ -158,7 +167,12 @@ def _read(archive: ZipFile, saved: schema.Manifest) -> Project:
         names = tuple(feature.name for feature in present.coding.features)
         places = present.coding.places or range(len(present.coding.groups))
         agree = names == saved.columns.features and max(places) < len(saved.columns.groups)
-        expect(agree, "The data and the chosen columns disagree.")
+        terms, is_counted = saved.columns.model_terms, present.train.counts is not None
+        agree &= present.coding.terms == (() if is_plain(terms) else terms)
+        expect(
+            agree and is_counted == bool(saved.columns.counting),
+            "The data and the chosen columns disagree.",
+        )
 
     @cache
     def problem(data: int, settings: ModelSettings) -> Problem:
@@ -176,11 +190,13 @@ def _read_document(archive: ZipFile, saved: schema.Manifest) -> Document:
     check_supported(ModelSettings(), saved.solver)
     expect(not saved.solver.only_rows, "The settings name single rows.")
     table, columns = unpack_table(archive, saved.table), saved.columns
-    for name in (columns.label, *columns.features):
+    expect(all(columns.terms), "A term of the formula is empty.")
+    columns_in(columns.terms)  # this only parses it
+    for name in (columns.label, *columns.features, *columns.counting):
         table.column(name)
     count = len(columns.groups)
     sound = 2 <= count == len(columns.class_names or columns.groups) <= MAX_CLASSES
-    expect(sound, "The classes are not sound.")
+    expect(sound and not (columns.trials and columns.classes), "The classes are not sound.")
     test_table = None if saved.test_table is None else unpack_table(archive, saved.test_table)
     holdout = Holdout(saved.test_fraction, saved.test_seed, test_table)
     threshold = check_threshold(saved.threshold)
@@ -188,7 +204,9 @@ def _read_document(archive: ZipFile, saved: schema.Manifest) -> Document:
     document = replace(document, questions=schema.unpack_notes(saved.questions))
     if not (document.split and (packed := saved.test_sides)):
         return document
-    sides = unpack_whole(archive, packed, min(packed.length, table.ids_used), 0, 1) > 0
+    length = min(packed.length, table.ids_used * (2 if columns.trials else 1))
+    held = unpack_whole(archive, packed, length, 0, MAX_CASES if columns.counting else 1)
+    sides = held if columns.counting else held > 0
     return replace(document, split=document.split._replace(sides=lambda: sides))
 
 

@@ -1,14 +1,15 @@
 """A project's tables and versions of the data. Rows that versions share are stored once."""
 
+from functools import partial
 from zipfile import ZipFile
 
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Inputs, Ints, is_sparse
 from logreg_gui.core.data.dataset import Coding, Dataset, Rows
-from logreg_gui.core.data.encoding import column_of, encode, read_cells
+from logreg_gui.core.data.encoding import column_of, encode, filled_rows, read_features
 from logreg_gui.core.data.table import Column, Table
-from logreg_gui.core.limits import MAX_CLASSES
+from logreg_gui.core.limits import MAX_CASES, MAX_CLASSES
 from logreg_gui.core.messages import InputError, expect
 from logreg_gui.files.project import schema
 from logreg_gui.files.project.packed_arrays import Packer, as_whole, unpack, unpack_whole
@@ -58,14 +59,16 @@ def pack_data(
 
     def pack_rows(rows: Rows, known: Floats | None) -> schema.SavedRows:
         source, y = packer.pack(rows.source), packer.pack(rows.y)
+        counts = None if rows.counts is None else packer.pack(rows.counts)
+        saved = partial(schema.SavedRows, source, y, counts=counts)
         if is_sparse(x := rows.x):
             # Even for the present data: what counts as a letter varies with Python's version.
             places = packer.pack(np.diff(x.indptr)), packer.pack(x.indices)
-            return schema.SavedRows(source, y, None, packer.pack(x.data), places)
+            return saved(None, packer.pack(x.data), places)
         if known is None:
-            return schema.SavedRows(source, y, None, None)
+            return saved(None, None)
         shared = _positions(rows.x, known)
-        return schema.SavedRows(source, y, packer.pack(shared), packer.pack(rows.x[shared < 0].T))
+        return saved(packer.pack(shared), packer.pack(rows.x[shared < 0].T))
 
     saved = []
     for position, data in enumerate(versions):
@@ -81,7 +84,6 @@ def unpack_data(
 ) -> Dataset:
     """Unpacks one version. `tables` are those of the training rows and of the test rows."""
     coding = saved.coding
-    coding.check()
     expect({*coding.places} <= {*range(MAX_CLASSES)}, "The classes are not sound.")
     known = _known_rows(before, coding)
     train = _unpack_rows(archive, saved, saved.train, known, tables[0])
@@ -95,21 +97,28 @@ def _unpack_rows(
     coding, count = data.coding, saved.source.length
     last = len(table) - 1 if data.is_present or saved.x is None else _LAST_LINE
     source = unpack_whole(archive, saved.source, count, 0, last)
-    expect((source[1:] > source[:-1]).all(), "The rows are out of order.")
-    y = unpack_whole(archive, saved.y, count, 0, len(coding.groups) - 1).astype(float)
+    y = unpack_whole(archive, saved.y, count, 0, len(coding.groups) - 1)
+    counts, order, cells = None, source, []
+    if saved.counts:
+        counts = unpack_whole(archive, saved.counts, count, 1, MAX_CASES).astype(float)
+        expect(counts.sum() <= MAX_CASES, "The counts add up to too many cases.")
+        order = source if coding.classes else 2 * source - y  # successes, then failures
+    expect((order[1:] > order[:-1]).all(), "The rows are out of order.")
+    if data.is_present or saved.x is None:
+        cells = read_features(coding, (column_of(table, feature) for feature in coding.features))
+        expect(all(one.usable[source].all() for one in cells), "A row that is in use has a gap.")
     if coding.has_words:
-        return Rows(_unpack_sparse(archive, saved, len(coding.input_names)), y, source)
-    if saved.x is None or saved.shared is None:
+        x = _unpack_sparse(archive, saved, len(coding.input_names))
+    elif saved.x is None or saved.shared is None:
         expect(saved.x is saved.shared, "Some rows are described in part.")
-        cells = [read_cells(feature, column_of(table, feature)) for feature in coding.features]
         x = encode(coding, cells, source)
     else:
         shared = unpack_whole(archive, saved.shared, count, -1, len(known) - 1)
         own, x = shared < 0, np.empty((count, known.shape[1]))
         x[own] = unpack(archive, saved.x, known.shape[1], int(own.sum())).T
         x[~own] = known[shared[~own]]
-    expect(np.isfinite(x).all(), "A row that is in use has a gap.")
-    return Rows(x, y, source)
+        expect(np.isfinite(x).all(), "A row that is in use has a gap.")
+    return Rows(x, y.astype(float), source, counts, filled_rows(cells, source))
 
 
 def _unpack_sparse(archive: ZipFile, saved: schema.SavedRows, width: int) -> Inputs:

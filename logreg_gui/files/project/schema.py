@@ -10,7 +10,13 @@ from msgspec import Meta, Struct
 
 from logreg_gui.core.data.dataset import Coding
 from logreg_gui.core.data.roles import Columns
-from logreg_gui.core.limits import MAX_CELLS, MAX_FILE_BYTES, check_size, check_sparse_size
+from logreg_gui.core.limits import (
+    MAX_CELLS,
+    MAX_FILE_BYTES,
+    MAX_TERMS,
+    check_size,
+    check_sparse_size,
+)
 from logreg_gui.core.messages import Action, Kind, Message, expect, value_of
 from logreg_gui.core.model.settings import MAX_STEPS, ModelSettings, SolverSettings
 from logreg_gui.core.model.terms import count_terms
@@ -33,6 +39,7 @@ class SavedAnswer(TypedDict, total=False):
 
     label: str
     counts: str
+    trials: str | None
     leave_out: list[str]
     fill_missing: bool
 
@@ -73,6 +80,7 @@ class SavedRows(Struct):
     """Inputs × rows. Without it, the inputs are read from the project's table."""
     sparse: tuple[Packed, Packed] | None = None
     """With words, `x` lists the cells that are not 0. Here are their counts by row, and inputs."""
+    counts: Packed | None = None
 
 
 class SavedData(Struct):
@@ -138,7 +146,7 @@ class Manifest(Struct):
     current: int | None
     step: int
     test_sides: Packed | None = None
-    """For each row id, 1 for a test row. Version 1 drew them afresh from the saved table."""
+    """See `draw_sides`. Version 1 drew them afresh from the saved table."""
     questions: Notes = ()
 
 
@@ -174,8 +182,14 @@ def check_sizes(manifest: Manifest, file_bytes: int) -> None:
         _within(
             sum(c.written.values.length for c in table.columns if c.written), MAX_CELLS, "codes"
         )
+    for formula in (manifest.columns.terms, *(data.coding.terms for data in manifest.data)):
+        _within(len(formula), 2 * MAX_TERMS, "terms in a formula")
+        _within(sum(map(len, formula)), 20 * MAX_TERMS, "variables in a formula")
+    for data in manifest.data:
+        data.coding.check()  # only a sound formula's terms can be counted
     inputs = sum(
-        _cells(data.coding, rows, len(data.coding.input_names)) + 2 * rows.source.length
+        _cells(data.coding, rows, len(data.coding.input_names))
+        + (3 if rows.counts else 2) * rows.source.length
         for data in manifest.data
         for rows in data.parts
     )

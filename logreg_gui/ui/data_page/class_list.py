@@ -56,8 +56,9 @@ class ClassList(Part):
             rows = sum(counts.get(value, 0) for value in listed[row])
             return (name if name == own else f"{name} ({own})", f"{rows:,}", "")[column]
 
-        self.grid.fill(("Class", "Rows", "Use"), len(listed), cell)
-        self.grid.set_widths((0, max(len(f"{len(prepared.table):,}"), 4) + 1, 3.5), stretch=_NAME)
+        heading, width = self.count_column(counts)
+        self.grid.fill(("Class", heading, "Use"), len(listed), cell)
+        self.grid.set_widths((0, width, 3.5), stretch=_NAME)
         self.grid.setFixedHeight(self.grid.height_for(min(len(listed), _MOST_ROWS_IN_SIGHT)))
 
     def _place(self, row: int) -> int | None:

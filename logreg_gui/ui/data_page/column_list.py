@@ -12,6 +12,7 @@ from logreg_gui.app.session import Session
 from logreg_gui.app.tables.column_facts import ColumnFacts
 from logreg_gui.core.data.dataset import Feature
 from logreg_gui.core.messages import Message
+from logreg_gui.ui.data_page.formula import ColumnTools
 from logreg_gui.ui.data_page.part import Part
 from logreg_gui.ui.theme import appearance
 from logreg_gui.ui.widgets.controls import Label, LiveLabel, button
@@ -20,6 +21,10 @@ from logreg_gui.ui.widgets.layouts import column, row
 
 _NAME, _ROLE, _HISTOGRAM, _CATEGORY, _WORDS, _GAPS, _REMARK = range(7)
 _MARKS = {_CATEGORY: ("Choose the Categories", "categorical"), _WORDS: ("Choose the Words", "text")}
+_HINTS = (
+    "Select columns to change their terms. Double-click to rename.",
+    "Ctrl+click another for an interaction.",
+)
 _FEW_LEVELS = 4
 """Text with no more values than this is surely a category."""
 _MOST_BARS = 100
@@ -42,8 +47,11 @@ class ColumnList(Part):
         tip = "Make the selected columns the only features"
         self._only = button("features_only", "Use only these", tip, self._use_only_selected)
         grid.rowsPicked.connect(self._offer_only)
-        hint = LiveLabel("Double-click a name to change it.", "muted")
-        heading = row(Label("Columns", "heading"), (hint, 1), self._only, spacing=10, margin=4)
+        self._tools = ColumnTools(session, self._picked)
+        self._hint = LiveLabel(role="muted")
+        heading = row(
+            Label("Columns", "heading"), (self._hint, 1), self._tools, self._only, margin=4
+        )
         self.setLayout(column(heading, (grid, 1), spacing=0))
 
     def refresh(self) -> None:
@@ -60,7 +68,22 @@ class ColumnList(Part):
         self._offer_only()
 
     def _offer_only(self) -> None:
-        self._only.setEnabled(len(self.grid.picked_rows()) > 0)
+        picked = len(self.grid.picked_rows())
+        self._only.setEnabled(picked > 0)
+        self._hint.setText(Message(_HINTS[picked]) if picked < len(_HINTS) else "")
+        self._tools.refresh()
+
+    def _picked(self) -> list[str]:
+        """By their present names, since `names` may be a moment out of date."""
+        names = self.session.editor.prepared.table.names
+        return [names[row] for row in self.grid.picked_rows() if row < len(names)]
+
+    def _fixed_role(self, name: str) -> str | None:
+        """One that has no box to tick."""
+        columns = self.session.editor.prepared.columns
+        return {columns.counts: "Counts", columns.trials: "Trials", columns.label: "Label"}.get(
+            name
+        )
 
     def _is_label(self, name: str) -> bool:
         return name == self.session.editor.prepared.columns.label
@@ -70,9 +93,7 @@ class ColumnList(Part):
         if column == _NAME:
             return name
         if column == _ROLE:
-            return (
-                "Label" if self._is_label(name) else "Feature" if name in self._used else "Left out"
-            )
+            return self._fixed_role(name) or ("Feature" if name in self._used else "Left out")
         if column in (_HISTOGRAM, _WORDS) or not (facts := self.facts(name)):
             return ""
         if column == _CATEGORY:
@@ -84,9 +105,11 @@ class ColumnList(Part):
 
     def _remark(self, name: str, facts: ColumnFacts) -> str:
         marked = name in self.session.editor.document.columns.categorical
+        if self._is_label(name) and (trials := self.session.editor.prepared.columns.trials):
+            return Message("Successes out of “{trials}”", trials=trials)
         if self._is_label(name):
             return Message("{values:and}", values=list(facts.counts))
-        if facts.left_out and name not in self._used:
+        if facts.left_out and name not in self._used and not self._fixed_role(name):
             return facts.left_out[:1].upper() + facts.left_out[1:]
         if name in self.session.editor.document.columns.text:
             words = self._coded.get(name, Feature(name)).words
@@ -114,7 +137,7 @@ class ColumnList(Part):
 
     def _ticked(self, row: int, column: int) -> bool | None:
         name = self.names[row]
-        if self._is_label(name):
+        if self._fixed_role(name):
             return None
         if column == _ROLE:
             return name in self._used
@@ -137,7 +160,7 @@ class ColumnList(Part):
         self.change("Choose the Features", lambda d, t: column_edits.with_features(d, t, names))
 
     def _use_only_selected(self) -> None:
-        self.use({self.names[row] for row in self.grid.picked_rows()})
+        self.use({*self._picked()})
 
     def _rename(self, row: int, _: int, name: str) -> None:
         old = self.names[row]

@@ -60,12 +60,15 @@ class LabelPanel(Part):
         counts = facts.counts if (facts := self.facts(columns.label)) else {}
         # A class may be named before it has any rows.
         self._values = values = list(dict.fromkeys([*counts, *columns.class_values]))
+        heading, width = self.count_column(counts)
         self.grid.fill(
-            ("Value", "Rows", "0", "1"),
+            ("Value", heading, "0", "1"),
             len(values),
             lambda r, c: (values[r], f"{counts.get(values[r], 0):,}", "", "")[c],
         )
-        self.grid.set_widths((0, len(f"{len(prepared.table):,}") + 2, 2.5, 2.5), stretch=0)
+        self.grid.set_widths((0, width, 2.5, 2.5), stretch=0)
+        for side in (0, 1):  # successes are always class 1
+            self.grid.setColumnHidden(_FIRST_CLASS + side, bool(columns.trials))
         self.grid.setFixedHeight(self.grid.height_for(min(len(values), _MOST_ROWS_IN_SIGHT)))
         for label, field in enumerate(self._names):
             field.show_text(prepared.data.coding.class_name(label))
@@ -83,7 +86,8 @@ class LabelPanel(Part):
 
     def _ticked(self, row: int, column: int) -> bool | None:
         label = column - _FIRST_CLASS
-        return self._sides().get(self._values[row]) == label if label >= 0 else None
+        is_open = label >= 0 and not self.session.editor.document.columns.trials
+        return self._sides().get(self._values[row]) == label if is_open else None
 
     def _tick(self, rows: Sequence[int], column: int, on: bool) -> None:
         label = column - _FIRST_CLASS

@@ -8,6 +8,7 @@ from logreg_gui.app.session import Session
 from logreg_gui.core.data.description import headline
 from logreg_gui.core.messages import Action
 from logreg_gui.ui.data_page.column_list import ColumnList
+from logreg_gui.ui.data_page.formula import FormulaBar
 from logreg_gui.ui.data_page.label_panel import LabelPanel
 from logreg_gui.ui.data_page.notes import NoteList, QuestionCard
 from logreg_gui.ui.data_page.part import TitleLabel
@@ -52,9 +53,10 @@ class DataPage(Panel):
         notes = card(NoteList(session, self._point_to))
         upper = splitter("data_notes", Qt.Orientation.Horizontal, (card(columns), 7), (notes, 3))
         lower = card(RowTable(session))
-        tables = splitter("data_tables", Qt.Orientation.Vertical, (upper, 64), (lower, 36))
+        tables = splitter("data_tables", Qt.Orientation.Vertical, (upper, 66), (lower, 34))
         title = row((self._headline, 1), self._reading)
-        overview = row(self._sidebar, (column(title, self._question, (tables, 1)), 1), spacing=10)
+        main = column(title, self._question, card(FormulaBar(session), margin=2), (tables, 1))
+        overview = row(self._sidebar, (main, 1), spacing=10)
         overview.setContentsMargins(10, 6, 10, 2)
         self._review = ReadingView(session)
         self._views = QStackedLayout(self)

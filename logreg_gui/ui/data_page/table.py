@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 
 from logreg_gui.app import class_edits, table_edits
 from logreg_gui.app.session import Session
+from logreg_gui.core.arrays import Ints
 from logreg_gui.core.data.dataset import Rows
 from logreg_gui.core.data.edits import AddRows
 from logreg_gui.core.document import Document
@@ -62,7 +63,7 @@ class RowTable(Panel):
     def refresh(self) -> None:
         self._prepared = prepared = self.session.editor.prepared
         table, columns, grid = prepared.table, prepared.columns, self._grid
-        self._in_use = {columns.label, *columns.features}
+        self._in_use = {columns.label, *columns.features, *columns.counting}
         texts = (i for i, c in enumerate(table.columns, _FIRST) if c.levels is not None)
         grid.cells.text_columns = (_USE, *texts)
         headers = ("Line" if table.lines[:1].any() else "Row", "Use", *table.names)
@@ -83,7 +84,7 @@ class RowTable(Panel):
             self._selection = selection
             grid.show_picked(selection)
         self._delete.setEnabled(len(selection) > 0)
-        unused = len(table) - sum(map(len, self._used_rows()))
+        unused = len(self._unused_rows())
         self._unused.setVisible(unused > 0)
         self._count.setText(
             Message("{rows:# row|# rows}", rows=len(table))
@@ -104,12 +105,18 @@ class RowTable(Panel):
 
     def _use(self, row: int) -> str:
         uses = zip(("train", "test"), self._used_rows(), strict=False)
-        return next((use for use, rows in uses if _has(rows, row)), "unused")
+        found = [use for use, rows in uses if _has(rows, row)] or ["unused"]
+        return "both" if len(found) > 1 else found[0]  # each counted case has its own side
+
+    def _unused_rows(self) -> Ints:
+        unused = np.ones(len(self._prepared.table), dtype=bool)
+        for rows in self._used_rows():
+            unused[rows.source] = False
+        return np.flatnonzero(unused)
 
     def _select_unused(self) -> None:
-        used = np.concatenate([rows.source for rows in self._used_rows()])
         if self._rows_are_current():
-            self.session.view_state.select(np.delete(np.arange(len(self._prepared.table)), used))
+            self.session.view_state.select(self._unused_rows())
 
     def _cell(self, row: int, column: int) -> str:
         table = self._prepared.table
@@ -150,7 +157,7 @@ class RowTable(Panel):
                 cells, text, self.session.editor.document.columns.not_missing
             )
             columns = before.columns
-            if cells.name == columns.label:
+            if cells.name == columns.label and not columns.trials:
                 columns = class_edits.with_typed_label(columns, cells, row, text)
         except InputError as error:
             self.session.notices.post(error.message)

@@ -22,7 +22,10 @@ class RaceDialog(QDialog):
             for name, kind in SOLVERS.items()
         }
         for name, box in self._boxes.items():
-            box.setEnabled(SOLVERS[name].supports_l1 or not model.l1)
+            kind = SOLVERS[name]
+            box.setEnabled(
+                not (kind.stochastic if model.firth else model.l1 and not kind.supports_l1)
+            )
             box.setChecked(box.isEnabled() and (name in _USUAL or model.l1 > 0))
         self._start = button("accept", "Race", "Start them side by side", self.accept)
         self._start.setDefault(True)

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 
+from logreg_gui.app.editor import allows_degree, allows_firth
 from logreg_gui.app.session import Session
 from logreg_gui.core.document import Document
 from logreg_gui.core.limits import MAX_DEGREE
@@ -57,6 +58,8 @@ class SettingsPanel(Panel):
         self._slider(model, "l2", "L2 penalty", _PENALTIES)
         self._number(model, "l1", "L1 penalty", "λ: makes some weights exactly 0")
         self._slider(model, "l1", "L1 penalty", _PENALTIES)
+        tip = "A penalty that keeps the weights finite and less biased when there are few events"
+        self._switch(model, "firth", "Firth's fit", tip)
         self._switch(model, "scale", "Scale the features", "To mean 0 and deviation 1")
 
         more = _form()
@@ -93,9 +96,10 @@ class SettingsPanel(Panel):
         self._unit.setVisible(kind.stochastic or self._in_epochs)
         values = vars(model) | vars(solver) | {"init": solver.init or kind.default_init}
         applies = {option.name: option in kind.options for option in SOLVER_OPTIONS}
-        applies["l1"] = kind.supports_l1 or model.l1 > 0
+        applies["l1"] = (kind.supports_l1 or model.l1 > 0) and not model.firth
+        applies["l2"], applies["firth"] = not model.firth, allows_firth(document) or model.firth
         coding = self.session.editor.prepared.data.coding
-        applies["degree"] = not coding.has_words or model.degree > 1
+        applies["degree"] = allows_degree(document) or model.degree > 1
         applies["scale"] = not (coding.has_words and all(f.words for f in coding.features))
         for name, form, widget, show in self._rows:
             show(values[name])
@@ -147,6 +151,8 @@ class SettingsPanel(Panel):
     def _set(self, title: str, drag: object = None, /, **changes: Any) -> None:
         editor = self.session.editor
         document = editor.document
+        if changes.get("firth"):  # it is a penalty of its own
+            changes |= {"l2": 0.0, "l1": 0.0}
         if hasattr(document.model, next(iter(changes))):
             document = replace(document, model=replace(document.model, **changes))
         else:
@@ -218,6 +224,7 @@ def _model_summary(model: ModelSettings) -> str:
         model.degree > 1 and f"degree {model.degree}",
         model.l2 and f"L2 {model.l2:g}",
         model.l1 and f"L1 {model.l1:g}",
+        model.firth and Message("Firth's fit"),
         not model.scale and "unscaled",
     )
     return ", ".join(part for part in parts if part)

@@ -6,6 +6,7 @@ from logreg_gui.app.jobs import Jobs
 from logreg_gui.app.session import Session
 from logreg_gui.app.training.trainer import State
 from logreg_gui.app.training.warm_up import warm_up
+from logreg_gui.core.messages import Message
 from logreg_gui.core.training.run import Frame
 from logreg_gui.ui.text import brief, shortened
 from logreg_gui.ui.widgets.controls import Label, LiveLabel, icon_button, named
@@ -56,7 +57,10 @@ def status_text(session: Session) -> str:
     if len(session.timeline.frames) > 1:
         parts.insert(0, frame.run.name)
     if scored := session.analysis.scored:
-        parts.append(f"{scored.confusion.right:,} of {scored.confusion.rows:,} right")
+        text = "{right:,} of {total:,} right"
+        if frame.data.train.counts is not None:
+            text = "{right:,} of {total:,} cases right"
+        parts.append(Message(text, right=scored.confusion.right, total=scored.confusion.rows))
         if test := scored.test_confusion:
             parts.append(f"test errors: {test.wrong:,} of {test.rows:,}")
     if trainer.state is State.RESTING and trainer.branches():

@@ -82,14 +82,13 @@ def test_an_open_question_follows_a_renamed_label(ui, tmp_path):
     assert data(ui).coding.label == "well" and not ui.text("question")
 
 
-def test_counts_are_asked_about_again_when_their_repeats_are_lost(ui, tmp_path):
+def test_renamed_counts_stay_when_the_file_is_read_again(ui, tmp_path):
     ui.open(saved(tmp_path, COUNTS))
     rename(ui, "n", "people")
     finish(ui)
-    assert len(ui.rows) == 68
+    assert ui.rows.cases == 68
     read_again(ui)
-    assert "“people” may count" in ui.text("question")
-    finish(ui)
+    assert ui.rows.cases == 68 and not ui.text("question")
     assert np.exp(fit(ui)["exposed"]) == pytest.approx(10.5)
 
 
@@ -97,7 +96,7 @@ def test_a_saved_question_keeps_its_answers(ui, tmp_path):
     ui.open(saved(tmp_path, COUNTS))
     reopen(ui, tmp_path)
     finish(ui)
-    assert len(ui.rows) == 68
+    assert ui.rows.cases == 68
 
 
 def test_an_answer_that_still_holds_is_not_asked_for_again(ui, tmp_path):
@@ -158,7 +157,7 @@ def test_codes_stay_apart_in_a_test_file_that_has_only_some(ui, tmp_path, tick_f
     assert code_counts(ui, "test") == [60, 30]
 
 
-def test_codes_follow_edited_and_repeated_rows(ui, tmp_path):
+def test_codes_follow_edited_and_counted_rows(ui, tmp_path):
     text = "code,n,y\n007,2,0\n007,3,1\n08,5,0\n08,7,1\n401,11,0\n401,0,1\n"
     ui.open(saved(tmp_path, text))
     finish(ui)
@@ -166,7 +165,7 @@ def test_codes_follow_edited_and_repeated_rows(ui, tmp_path):
     reopen(ui, tmp_path)
     click_cell(ui, "features", "code", CATEGORY)
     assert data(ui).coding.features[0].levels == ("007", "08", "401")
-    assert data(ui).train.x.sum(axis=0).tolist() == [11, 12]
+    assert (ui.rows.counts @ ui.rows.x).tolist() == [11, 12]
 
 
 def test_an_imported_model_finds_its_codes(ui, tmp_path):
