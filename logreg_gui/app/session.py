@@ -95,6 +95,7 @@ class Session(QObject):
         self.view_state.update(
             extent=None,
             axes=None,
+            slice_row=None,
             along_score=False,
             projected=None,
             surface_axes=None,

@@ -10,9 +10,9 @@ from logreg_gui.app.editor import edited
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.data.column_traits import distinct
 from logreg_gui.core.data.dataset import Coding
-from logreg_gui.core.data.edits import AddRows, ChangeCells, DeleteRows, Revision, cell_number
+from logreg_gui.core.data.edits import AddRows, ChangeCells, DeleteRows, Edit, Revision, cell_number
 from logreg_gui.core.data.encoding import classes_in
-from logreg_gui.core.data.roles import as_numbers
+from logreg_gui.core.data.roles import Columns, as_numbers
 from logreg_gui.core.data.table import Column, Table, number_text, parse_number
 from logreg_gui.core.document import Document
 from logreg_gui.core.messages import expect
@@ -32,9 +32,10 @@ def other_class(label: int) -> int:
 
 
 def with_points(document: Document, coordinates: dict[str, Floats], label: int) -> Document:
+    """In a table with counts or trials, each new row is one case."""
     document = _with_class(document, label)
-    rows = len(next(iter(coordinates.values())))
-    return edited(document, AddRows(rows, {**coordinates, **_class_cell(document, label)}))
+    cells = dict.fromkeys(document.columns.counting, "1") | _class_cell(document, label)
+    return edited(document, AddRows(len(next(iter(coordinates.values()))), coordinates | cells))
 
 
 def with_moved(document: Document, rows: Ints, coordinates: dict[str, Floats]) -> Document:
@@ -49,12 +50,23 @@ def with_flipped(document: Document, table: Table, rows: Ints, label: int = 0) -
     """These rows of the document's `table` go to class `label`, or from it to the other class."""
     if not (len(rows) and all(document.columns.groups)):
         return document
+    if (columns := document.columns).trials:
+        return edited(document, *_swapped(table, columns.label, columns.trials, columns, rows))
     document = _with_class(document, label)
     column = table.column(document.columns.label)
     classes = classes_in(replace(column, values=column.values[rows]), document.columns.groups)
     moves = {label: (classes != label) & (classes >= 0), other_class(label): classes == label}
     flips = (ChangeCells(rows[pick], _class_cell(document, new)) for new, pick in moves.items())
     return edited(document, *flips)
+
+
+def _swapped(table: Table, label: str, trials: str, columns: Columns, rows: Ints) -> list[Edit]:
+    """The rows' failures become their successes."""
+    total, successes = (columns.read(table, name).values[rows] for name in (trials, label))
+    rows, failures = rows[total >= successes], (total - successes)[total >= successes]
+    if table.column(label).levels is None:
+        return [ChangeCells(rows, {label: failures})]
+    return [ChangeCells(rows[failures == n], {label: number_text(n)}) for n in distinct(failures)]
 
 
 def cleared(document: Document, table: Table) -> Document:
@@ -68,7 +80,7 @@ def cleared(document: Document, table: Table) -> Document:
 def _with_class(document: Document, label: int) -> Document:
     """With classes up to `label`. A new one's value is in no row, so no other row joins it."""
     columns = document.columns
-    if label < len(columns.groups):
+    if label < len(columns.groups) or columns.trials:
         return document
     column, groups = document.revision.table().column(columns.label), columns.groups
     taken = {*columns.class_values, *columns.feature(columns.label).missing, *(column.levels or ())}
@@ -82,7 +94,8 @@ def _with_class(document: Document, label: int) -> Document:
 
 
 def _class_cell(document: Document, label: int) -> dict[str, str]:
-    return {document.columns.label: document.columns.groups[label][0]}
+    columns = document.columns
+    return {columns.label: str(min(label, 1)) if columns.trials else columns.groups[label][0]}
 
 
 def typed_cell(column: Column, text: str, not_missing: tuple[str, ...] = ()) -> str:

@@ -12,6 +12,8 @@ class View:
     """The part of the canvas in sight; None fits the data."""
     axes: tuple[str, str] | None = None
     """The inputs on the canvas's axes; None takes the two that tell most."""
+    slice_row: int | None = None
+    """The id of the row that a slice goes through; None takes typical values."""
     along_score: bool = False
     projected: bool | None = None
     """A projection of all the inputs, and not a slice; None chooses it for several classes."""

@@ -13,10 +13,11 @@ _ROUNDING = 1e-9
 
 def borders(scores: PlaneScores, extent: Extent) -> list[Floats]:
     """Polylines inside `extent`: where two classes tie, less the parts where a third beats them."""
-    cells = 1 if scores.plane.basis.degree == 1 else CELLS
+    cells = 1 if scores.plane.basis.is_linear else CELLS
     xs, ys = np.linspace(*extent[:2], cells + 1), np.linspace(*extent[2:], cells + 1)
     grid = scores.grid(xs, ys)
-    if not (np.abs(grid) < 1e100).all() or not (ties := _ties(grid)):
+    grid[:, ~(np.abs(grid) < 1e100).all(axis=0)] = np.nan
+    if not (ties := _ties(grid)):
         return []
     line = np.repeat(np.arange(len(ties)), [len(vertices) for _, vertices in ties])
     pairs = np.array([pair for pair, _ in ties])[line]
@@ -77,7 +78,7 @@ def _ties(grid: Floats) -> list[tuple[tuple[int, int], Floats]]:
 
 def _junctions(scores: PlaneScores, guesses: Floats, pairs: Ints, cell: Floats) -> Floats:
     """The places near the guesses where each pair ties with its best rival, by Newton's method."""
-    if scores.plane.basis.degree == 1 or not len(guesses):
+    if scores.plane.basis.is_linear or not len(guesses):
         return guesses
     z, points, steps = scores.at(guesses), guesses, np.diag(cell * 1e-4)
     np.put_along_axis(z, pairs, -np.inf, 1)

@@ -16,7 +16,7 @@ _CLOSE_ENOUGH = 1e-11
 def boundary(scores: PlaneScores, cut: float, extent: Extent) -> list[Floats]:
     """Polylines inside `extent`; none where the model has no boundary there."""
     left, right, bottom, top = extent
-    if scores.plane.basis.degree == 1:
+    if scores.plane.basis.is_linear:
         corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
         ends = _crossings(corners, np.roll(corners, -1, axis=0), scores.at, cut)
         return [ends] if len(ends) == 2 else []

@@ -29,21 +29,22 @@ class Discriminant:
 def discriminant(rows: Rows) -> Discriminant:
     """Two classes differ in only one direction. The other is then that of the widest spread."""
     x, y, inputs = rows.x, rows.y, rows.x.shape[1]
+    counts = np.ones(len(y)) if rows.counts is None else rows.counts
     if len(y) < 2:
         return Discriminant(np.zeros(inputs), np.zeros((inputs, 2)), np.zeros((2, inputs)))
     if x.size > _SAMPLE_CELLS:
         sample = np.random.default_rng(0).choice(len(y), _SAMPLE_CELLS // inputs, replace=False)
-        x, y = x[sample], y[sample]
+        x, y, counts = x[sample], y[sample], counts[sample]
     size = np.abs(x).max(axis=0).clip(1e-290)  # so that no square overflows
-    x = x / size
-    centre, varies = x.mean(axis=0), np.ptp(x, axis=0) > 0
-    spread = np.where(varies, x.std(axis=0), 1)
-    standard = (x - centre) * varies / spread
+    x, shares = x / size, counts / counts.sum()
+    centre, varies, roots = shares @ x, np.ptp(x, axis=0) > 0, np.sqrt(shares)
+    spread = np.where(varies, np.sqrt(shares @ (x - centre) ** 2), 1)
+    standard = (x - centre) * varies / spread * roots[:, None]
     _, singular, components = np.linalg.svd(standard, full_matrices=False)
-    variances = singular**2 / len(y)
+    variances = singular**2
     whitening = components.T / np.sqrt(variances + _SHRINKAGE)
     members = y == np.unique(y)[:, None]
-    means = members @ standard @ whitening / np.sqrt(members.sum(axis=1) * len(y))[:, None]
+    means = (members * roots) @ standard @ whitening / np.sqrt(members @ shares)[:, None]
     between = means.T @ means + np.diag(_TIE_BREAK * variances / inputs)
     weights = whitening @ np.linalg.eigh(between)[1][:, :-3:-1]
     # An eigenvector's sign is arbitrary, and a small edit must not mirror the picture.

@@ -47,12 +47,14 @@ def _telling_inputs(rows: Rows) -> list[int]:
     ordered, y = np.sort(rows.x[sample], axis=0), rows.y[sample]
     if len(y) < 2:
         return [0, 1]
+    counts = np.ones(len(y)) if rows.counts is None else rows.counts[sample]
+    shares = counts / counts.sum()
     values = 1 + np.count_nonzero(np.diff(ordered, axis=0), axis=0)
     with np.errstate(all="ignore"):
         x = (rows.x[sample] - ordered[0]) / (ordered[-1] - ordered[0])
-        members = y == np.unique(y)[:, None]
-        links = np.abs((members - members.mean(axis=1, keepdims=True)) @ x)
-        link = np.nan_to_num(links.sum(axis=0) / x.std(axis=0))
+        x -= shares @ x
+        links = np.abs(((y == np.unique(y)[:, None]) * shares) @ x)
+        link = np.nan_to_num(links.sum(axis=0) / np.sqrt(shares @ x**2))
     return sorted(np.lexsort((-link, -np.minimum(values, 10)))[:2].tolist())
 
 

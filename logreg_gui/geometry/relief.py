@@ -50,7 +50,7 @@ class Camera:
 @dataclass(frozen=True, eq=False)
 class Relief:
     values: Floats
-    """A grid over the floor, with a row for each y."""
+    """A grid over the floor, with a row for each y. NaN leaves a hole."""
     to_height: Callable[[Floats], Floats] = np.asarray
     """Applied after interpolating, so that a steep sigmoid stays smooth on a coarse grid."""
 
@@ -85,19 +85,24 @@ class Sight:
         slopes = (relief.to_height(found.real + 1e-3 * found.imag) - heights) * 1e3
         self._looks = heights + 1j * (0.65 - 0.35 * slopes / (0.8 + np.abs(slopes)))
         up = camera.up(away, heights)
-        self._low, self._high = np.minimum.accumulate(up, 1), np.maximum.accumulate(up, 1)
-        self.extent: Extent = -reach, reach, float(up.min()), float(up.max()) + 1e-9
+        # A cut begins where the surface does, and some cuts miss it altogether.
+        first = up[np.arange(columns), np.isfinite(up).argmax(axis=1)]
+        self._met, up[:, 0] = np.isfinite(first), np.nan_to_num(first)
+        self._low, self._high = np.fmin.accumulate(up, 1), np.fmax.accumulate(up, 1)
+        self.extent: Extent = -reach, reach, float(self._low.min()), float(self._high.max()) + 1e-9
 
     def outline(self) -> Floats:
         """The silhouette, as a closed line in the picture."""
-        across = np.r_[self._across, self._across[::-1], self._across[0]]
-        up = np.r_[self._high[:, -1], self._low[::-1, -1], self._high[0, -1]]
+        across, low, high = (
+            v[self._met] for v in (self._across, self._low[:, -1], self._high[:, -1])
+        )
+        across, up = np.r_[across, across[::-1], across[:1]], np.r_[high, low[::-1], high[:1]]
         return np.column_stack([across, up])
 
     def picture(self, rows: int) -> tuple[Floats, Floats]:
         """The height and the light, both from 0 to 1, at each pixel of `extent`, bottom row first.
 
-        Pixels beyond the outline repeat the nearest one inside.
+        Pixels beyond the outline repeat the nearest one inside. Those in a hole are NaN.
         """
         low, high = self._low, self._high
         # Up a column come the underside, from far to near, and then the top, from near to far.

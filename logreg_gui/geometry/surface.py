@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
+from logreg_gui.core.problem.objective import Objective
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.view import Extent
 from logreg_gui.geometry import extents
@@ -95,9 +96,14 @@ def cost_surface(
     thetas[:, axes[0]], thetas[:, axes[1]] = across.ravel(), up.ravel()
     objective = problem.objective
     if is_sampled(problem):
-        every = objective.rows // _SAMPLE_ROWS
-        objective = objective.of_rows(slice(None, None, every))
-    costs = np.fmin(objective.costs(thetas), 1e300).reshape(CELLS, CELLS)
+        # Evenly spaced cases. Among so many, Firth's extra part is too small to see.
+        ends = objective.weighted(np.ones(objective.rows)).cumsum()
+        rows = np.searchsorted(ends, np.arange(0, ends[-1], ends[-1] // _SAMPLE_ROWS), "right")
+        if problem.settings.firth:
+            objective = Objective(objective.design, objective.l2, objective.l1)
+        objective = objective.of_rows(rows)
+    costs = objective.costs(thetas).reshape(CELLS, CELLS)
+    costs = np.fmin(costs, costs[costs < 1e300].max(initial=0) or 1e300)
     return Surface(problem, axes, extent, held, costs, level_lines(heights(costs), extent))
 
 

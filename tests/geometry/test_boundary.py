@@ -4,7 +4,7 @@ import pytest
 from logreg_gui.core.model.model import Model
 from logreg_gui.files.exports.model_json import model_from_json, model_to_json
 from logreg_gui.geometry.boundary import boundary, curve_crossings
-from logreg_gui.geometry.cloud import density
+from logreg_gui.geometry.cloud import Points, density
 from logreg_gui.geometry.curves import envelope
 from logreg_gui.geometry.extents import around
 from logreg_gui.geometry.plane import Plane
@@ -66,7 +66,7 @@ def test_thinning_a_curve_keeps_its_ends_and_its_spikes():
 
 def test_density_counts_each_class_as_numpy_does():
     x, y = overlapping(rows=150_000, features=2)
-    counts = density(x[:, 0], x[:, 1], y, (-2, 3, -1, 4), cells=30).counts
+    counts = density(Points(x[:, 0], x[:, 1], y, y, y), (-2, 3, -1, 4), cells=30).counts
     for label in (0, 1):
         across, up = x[y == label].T
         expected = np.histogram2d(up, across, 30, [(-1, 4), (-2, 3)])[0]

@@ -1,6 +1,7 @@
 """Setting an exported model on the present data, so that it gives each row the same score."""
 
 import json
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,16 +11,18 @@ import numpy as np
 
 from logreg_gui.app.column_edits import with_codes
 from logreg_gui.app.prepared import PreparedData
-from logreg_gui.core.data.column_traits import distinct
+from logreg_gui.core.arrays import Floats
+from logreg_gui.core.data.column_traits import distinct, value_texts
 from logreg_gui.core.data.dataset import Coding, Feature, class_fields
 from logreg_gui.core.data.encoding import classes_in, column_of, positions_in, require_columns
+from logreg_gui.core.data.formula import Terms, renamed_in
 from logreg_gui.core.data.roles import Columns
 from logreg_gui.core.data.table import Column, Table
 from logreg_gui.core.document import Document
 from logreg_gui.core.messages import Action, InputError, Message, expect, joined
-from logreg_gui.core.model.model import Model, class_keys
+from logreg_gui.core.model.model import Model, class_keys, convert
 from logreg_gui.core.model.settings import WATCHED, ModelSettings
-from logreg_gui.core.model.terms import Basis
+from logreg_gui.core.model.terms import Basis, Term
 from logreg_gui.core.problem.problem import check_trainable
 from logreg_gui.core.solvers.catalogue import SOLVERS
 from logreg_gui.core.training.presets import with_usual_penalty
@@ -61,8 +64,8 @@ def place(imported: Imported, document: Document) -> Placed:
     expect(len(table), text, names=[feature.name for feature in features])
     require_columns(table, features, "data")
     columns, notes = _columns(coding, table, document.columns)
-    solver = document.solver
-    if settings.l1 and not SOLVERS[solver.solver].supports_l1:
+    solver, kind = document.solver, SOLVERS[document.solver.solver]
+    if (settings.l1 and not kind.supports_l1) or (settings.firth and kind.stochastic):
         solver = replace(WATCHED, seed=solver.seed)
     document = replace(
         document, columns=columns, model=settings, solver=solver, threshold=model.threshold
@@ -103,7 +106,17 @@ def _as_named_here(coding: Coding, table: Table, present: Columns) -> Coding:
         replace(f, name=here.get(f.renamed_from) or here.get(f.name, f.name), renamed_from=None)
         for f in coding.features
     )
-    return replace(coding, features=features, label=here.get(coding.label, coding.label))
+    label = here.get(coding.label, coding.label)
+    return replace(coding, features=features, label=label, terms=_terms_in(coding, features))
+
+
+def _terms_in(coding: Coding, features: Sequence[Feature]) -> Terms:
+    """The formula in these features' names. It takes two steps, since names may have swapped."""
+    pairs = zip(coding.features, features, strict=True)
+    moves, terms = [(a.name, b.name) for a, b in pairs if a.name != b.name], coding.terms
+    for old, new in (*((a, f"\0{b}") for a, b in moves), *((f"\0{b}", b) for _, b in moves)):
+        terms = renamed_in(terms, old, new)
+    return terms
 
 
 def _columns(coding: Coding, table: Table, present: Columns) -> tuple[Columns, list[Message]]:
@@ -119,10 +132,16 @@ def _columns(coding: Coding, table: Table, present: Columns) -> tuple[Columns, l
     columns = replace(present, features=names, categorical=categorical)
     texts = tuple(feature.name for feature in coding.features if feature.words is not None)
     columns = replace(columns, fill_missing=fill, missing=missing, text=texts)
+    terms = _terms_in(coding, [Feature(name) for name in names])
+    columns = replace(columns, terms=terms, reference=(*_references(coding, table, columns),))
+    for name in {*names} & {*present.counting}:
+        raise InputError("“{name}” counts cases here, but the model reads it.", name=name)
+    if present.trials and (present.label, present.groups) == (coding.label, coding.groups):
+        return columns, []
     # Several classes cannot be paired with others, so the data's own label must have the same.
     several = coding.classes or present.classes
     for label in (coding.label, present.label) if several else (coding.label,):
-        if label not in table.names or label in names:
+        if label not in table.names or label in names or present.trials:
             continue
         if len(distinct(classes_in(table.column(label), coding.groups))) > 1:
             columns = replace(columns, class_names=coding.class_names, label_guessed=False)
@@ -147,8 +166,44 @@ def _columns(coding: Coding, table: Table, present: Columns) -> tuple[Columns, l
     return columns, [Message(text, **theirs, own=present.label, own_yes=present.positive)]
 
 
+def _references(coding: Coding, table: Table, columns: Columns) -> Iterator[tuple[str, str]]:
+    """The model's reference levels as they are spelt here, where they do not come first anyway."""
+    own = [*map(columns.file_name, columns.features)]
+    yield from (pair for pair in columns.reference if pair[0] not in own)
+    for name, feature in zip(columns.features, coding.features, strict=True):
+        if feature.levels:
+            column = columns.read(table, name)
+            values = distinct(column.values[~np.isnan(column.values)])
+            is_it = positions_in(replace(column, values=values), feature.levels) == 0
+            if is_it[1:].any():
+                yield columns.file_name(name), value_texts(column, values[is_it])[0]
+
+
 def _recoded(model: Model, coding: Coding) -> Model:
-    """A category's reference may be another level here. Numbers keep their order, and so terms."""
+    basis, table = (_by_name if model.coding.terms else _by_position)(model, coding)
+    if coding.places:  # some of the model's classes have no rows here
+        table = table[[*coding.places]]
+        table = table if coding.classes else table[1] - table[0]
+    return Model.of_table(basis, table, model.threshold)
+
+
+def _by_name(model: Model, coding: Coding) -> tuple[Basis, Floats]:
+    """For a formula. Levels that this data lacks have marks of 0, so their terms can go."""
+    features, terms = [], _terms_in(model.coding, coding.features)
+    for theirs, own in zip(model.coding.features, coding.features, strict=True):
+        here = dict(zip(_level_positions(own.levels or (), theirs), own.levels or (), strict=True))
+        if theirs.levels and next(iter(here)):
+            text = "The model compares “{name}” with “{level}”, which no training row has here."
+            raise InputError(text, name=own.name, level=theirs.levels[0])
+        levels = theirs.levels and tuple(here.get(*pair) for pair in enumerate(theirs.levels))
+        features.append(replace(own, levels=levels))
+    spelt = Basis(replace(model.coding, features=(*features,), terms=terms))
+    narrowed = Basis(replace(spelt.coding, features=coding.features, terms=coding.terms))
+    return Basis(coding), convert(replace(model, basis=spelt), narrowed).table
+
+
+def _by_position(model: Model, coding: Coding) -> tuple[Basis, Floats]:
+    """A category's reference may be another level here. Numbers keep their order."""
     intercept, first, weights, old = model.table[:, :1], 1, [], model.basis
     for theirs, own in zip(model.coding.features, coding.features, strict=True):
         block = model.table[:, first : first + len(theirs.input_names)]
@@ -161,20 +216,36 @@ def _recoded(model: Model, coding: Coding) -> Model:
             by_level = padded[:, _level_positions(own.levels, theirs)]
             intercept, block = intercept + by_level[:, :1], by_level[:, 1:] - by_level[:, :1]
         weights.append(block)
-    basis = Basis(coding, old.degree)
+    basis, inputs = Basis(coding, old.degree), len(coding.input_names)
+    table = np.hstack([intercept, *weights])
+    if old.degree == 1 and old.centre is None:
+        return basis, table
+    centre, spread = np.zeros(inputs), np.ones(inputs)
+    here, there = list(coding.numeric), list(model.coding.numeric)
     if old.centre is not None and old.spread is not None:
-        centre, spread = np.zeros(len(coding.input_names)), np.ones(len(coding.input_names))
-        here, there = list(coding.numeric), list(model.coding.numeric)
         centre[here], spread[here] = old.centre[there], old.spread[there]
         basis = Basis(coding, old.degree, centre, spread)
-    table = np.hstack([intercept, *weights, model.table[:, first:]])
-    if coding.places:  # some of the model's classes have no rows here
-        table = table[[*coding.places]]
-        table = table if coding.classes else table[1] - table[0]
-    return Model.of_table(basis, table, model.threshold)
+    place = {term: i for i, term in enumerate(((), *basis.terms))}
+    table = np.pad(table, ((0, 0), (0, len(place) - 1 - inputs)))
+
+    def add(term: Term, weight: Floats) -> None:
+        """A 0/1 column has no powers here. With only the values a and b, u² = (a + b)·u − a·b."""
+        if term in place:
+            table[:, place[term]] += weight
+            return
+        k, i = next((k, i) for k, i in enumerate(term) if coding.owners[i].binary and i in term[:k])
+        a, b = (np.arange(2) - centre[i]) / spread[i]
+        add(term[:k] + term[k + 1 :], (a + b) * weight)
+        add(term[: k - 1] + term[k + 1 :], -a * b * weight)
+
+    for term, weight in zip(old.terms[first - 1 :], model.table.T[first:], strict=True):
+        add(tuple(here[there.index(i)] for i in term), weight)
+    return basis, table
 
 
 def _level_positions(levels: tuple[str, ...], feature: Feature) -> list[int]:
+    if not levels:
+        return []
     if feature.levels is None:
         text = "The model reads “{name}” as numbers, but here it holds text."
         raise InputError(text, name=feature.name)

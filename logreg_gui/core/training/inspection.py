@@ -1,13 +1,15 @@
 """One step laid out so that it can be checked with a calculator."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.messages import Message
-from logreg_gui.core.model.model import log_losses, probabilities_of
+from logreg_gui.core.model.model import deviations_of, log_losses, probabilities_of
 from logreg_gui.core.model.settings import SUMMED
+from logreg_gui.core.problem.firth import FirthObjective
 from logreg_gui.core.problem.state import STEP
 from logreg_gui.core.solvers.base import StepExplanation
 from logreg_gui.core.training.run import Frame
@@ -42,6 +44,23 @@ class Inspection:
         return len(self.frame.data.train) if rows is None else len(rows)
 
     @property
+    def counts(self) -> Floats | None:
+        """The cases in each row. A stochastic step takes single cases, so it has none."""
+        return self.frame.data.train.counts if self.explanation.rows is None else None
+
+    @property
+    def cases(self) -> int:
+        return self.row_count if self.counts is None else int(self.frame.problem.objective.cases)
+
+    @cached_property
+    def leverages(self) -> Floats | None:
+        """For Firth's fit, the diagonal of the hat matrix, with all of a row's cases together."""
+        if not isinstance(objective := self.frame.problem.objective, FirthObjective):
+            return None
+        weighted = objective.span * deviations_of(objective.margins(self.frame.theta), None)
+        return np.asarray((np.linalg.qr(weighted.T)[0] ** 2).sum(axis=1))
+
+    @property
     def summed(self) -> bool:
         """Whether the gradient is the sum over the rows, and not their mean."""
         segment = self.frame.segment
@@ -50,7 +69,7 @@ class Inspection:
     @property
     def l2(self) -> Floats:
         """What multiplies each weight in the gradient."""
-        return self.frame.problem.objective.l2 * (self.row_count if self.summed else 1)
+        return self.frame.problem.objective.l2 * (self.cases if self.summed else 1)
 
 
 def inspect(frame: Frame) -> Inspection:

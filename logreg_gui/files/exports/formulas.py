@@ -2,16 +2,18 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import numpy as np
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.dataset import Feature
+from logreg_gui.core.data.formula import Expression
 from logreg_gui.core.data.table import canonical, is_padded, number_text, parse_number
 from logreg_gui.core.messages import InputError, Message, expect, joined
 from logreg_gui.core.model.model import Model, class_keys
-from logreg_gui.core.model.terms import Term, centred, powers, standardisation
+from logreg_gui.core.model.terms import Basis, Term, centred, powers, standardisation
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LATEX_ESCAPES = str.maketrans(
@@ -25,6 +27,21 @@ _LATEX_ESCAPES = str.maketrans(
         "|": r"\textbar{}",
     }
 )
+_IN_CELLS = {"^": "({}^{})", "log": "LN({})", "sqrt": "SQRT({})", "exp": "EXP({})"}
+_SUM, _PRODUCT, _POWER, _WHOLE = range(4)
+"""How tightly a piece of maths holds together."""
+_IN_LATEX: dict[str, tuple[str, int, *tuple[int, ...]]] = {
+    "+": ("{} + {}", _SUM, _SUM, _PRODUCT),
+    "-": ("{} - {}", _SUM, _SUM, _PRODUCT),
+    "negative": ("-{}", _SUM, _PRODUCT),
+    "*": (r"{} \cdot {}", _PRODUCT, _PRODUCT, _PRODUCT),
+    "/": (r"\frac{{{}}}{{{}}}", _PRODUCT, _SUM, _SUM),
+    "^": ("{}^{{{}}}", _POWER, _WHOLE, _SUM),
+    "log": (r"\ln\left({}\right)", _POWER, _SUM),
+    "exp": (r"\exp\left({}\right)", _POWER, _SUM),
+    "sqrt": (r"\sqrt{{{}}}", _POWER, _SUM),
+}
+"""Each operator's form, how tightly it holds, and how tightly each bare operand must."""
 _LONGEST_FORMULA = 8192
 """Excel's limit, in characters."""
 _MOST_WEIGHTS = 20_000
@@ -50,7 +67,7 @@ def equation_text(model: Model, digits: int | None = None, max_terms: int | None
         if coding.has_words and (most := len(shown)) < len(weights):
             shown = np.argpartition(-np.abs(weights), most)[:most]
             shown = shown[np.argsort(-np.abs(weights[shown]))]
-        chosen = [(i,) if basis.degree == 1 else basis.terms[i] for i in shown]
+        chosen = [(i,) if basis.is_linear else basis.terms[i] for i in shown]
         terms = _terms(chosen, factor, "·", lambda n: str(n).translate(_SUPERSCRIPTS))
         z = _sum(row[[0, *shown + 1]], terms, number, plus=" + ", minus=" − ", times="·")
         hidden = len(weights) - len(terms)
@@ -58,7 +75,7 @@ def equation_text(model: Model, digits: int | None = None, max_terms: int | None
             Message(" + … {terms:# more term|# more terms}", terms=hidden) if hidden else ""
         )
 
-    basis, coding, numeric = model.basis, model.coding, {*model.coding.numeric}
+    basis, coding, numeric = model.basis, model.coding, _numeric_factors(model.basis)
     table = _whole_table(model) if max_terms is None else model.table
     scales = standardisation(basis) if max_terms is None else {}
     definitions = [
@@ -74,21 +91,17 @@ def equation_text(model: Model, digits: int | None = None, max_terms: int | None
 
 def latex(model: Model, digits: int = 6) -> str:
     """The equation for LaTeX's maths mode, with amsmath."""
-
-    def number(value: float, digits: int = digits) -> str:
-        mantissa, _, exponent = f"{value:.{digits}g}".partition("e")
-        return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
-
-    table, scales, numeric = (
-        _whole_table(model),
-        standardisation(model.basis),
-        {*model.coding.numeric},
-    )
+    number = partial(_latex_number, digits=digits)
+    basis, table = model.basis, _whole_table(model)
+    scales, numeric = standardisation(basis), _numeric_factors(basis)
     factors = []
     for i, name in enumerate(model.coding.input_names):
         form = "[{}]" if i not in numeric else "u({})" if scales else "{}"
         factors.append(form.format(_latex_name(name)))
-    terms = _terms(model.basis.terms, factors.__getitem__, r" \cdot ", lambda n: f"^{{{n}}}")
+    for i, (expression, name) in enumerate(basis.derived.items(), start=len(factors)):
+        is_transform = i in numeric
+        factors.append(_latex_of(expression, factors) if is_transform else f"[{_latex_name(name)}]")
+    terms = _terms(basis.terms, factors.__getitem__, r" \cdot ", lambda n: f"^{{{n}}}")
     sums = [_sum(row, terms, number, plus=" + ", minus=" - ", times=r" \cdot ") for row in table]
     parts = [("p", rf"\sigma\left({sums[0]}\right)")]
     if model.coding.classes:
@@ -97,7 +110,7 @@ def latex(model: Model, digits: int = 6) -> str:
     for name, (mean, deviation) in scales.items():
         # A mean far from zero needs as many more digits as it has before those of the spread.
         extra = math.ceil(math.log10(max(abs(mean), deviation)) - math.log10(deviation))
-        shift = f"{'+' if mean < 0 else '-'} {number(abs(mean), min(17, digits + extra))}"
+        shift = f"{'+' if mean < 0 else '-'} {_latex_number(abs(mean), min(17, digits + extra))}"
         symbol = _latex_name(name)
         parts.append((f"u({symbol})", rf"\frac{{{symbol} {shift}}}{{{number(deviation)}}}"))
     if not model.coding.classes:
@@ -133,6 +146,8 @@ def spreadsheet_formula(model: Model) -> str:
             mean, deviation = scales[feature.name]
             value = f"(({value}{-mean:+})/{deviation!r})"
         factors.append(value)
+    derived = [infix(expression, factors, _IN_CELLS) for expression in model.basis.derived]
+    factors, checks = factors + derived, checks + [f"ISNUMBER({one})" for one in derived]
     terms = _terms(model.basis.terms, factors.__getitem__, "*", lambda n: f"^{n}")
 
     def formula(leads: Floats) -> str:
@@ -152,6 +167,40 @@ def spreadsheet_formula(model: Model) -> str:
     if not model.coding.classes:
         return formula(table)
     return "\t".join(formula(row - np.delete(table, k, axis=0)) for k, row in enumerate(table))
+
+
+def infix(expression: Expression, inputs: Sequence[str], forms: dict[str, str]) -> str:
+    """As code, with brackets round every operation: a spreadsheet would read -x^2 as (-x)^2."""
+    forms = {"-": "({} - {})", "*": "({} * {})", "/": "({} / {})", "negative": "(-{})"} | forms
+    writers: dict[str, Callable[..., str]] = {name: form.format for name, form in forms.items()}
+    writers |= {"column": inputs.__getitem__, "number": repr}
+    return str(expression.fold(writers | {"+": lambda *parts: f"({' + '.join(parts)})"}))
+
+
+def _numeric_factors(basis: Basis) -> set[int]:
+    """The numbers and their transforms. Every other factor is a 0/1 mark."""
+    numeric, derived = {*basis.coding.numeric}, enumerate(basis.derived, len(basis.coding.owners))
+    return numeric | {i for i, expression in derived if numeric.intersection(expression.columns)}
+
+
+def _latex_of(expression: Expression, inputs: Sequence[str]) -> str:
+    def bracketed(part: tuple[str, int], least: int) -> str:
+        return part[0] if part[1] >= least else rf"\left({part[0]}\right)"
+
+    def apply(operator: str, *parts: tuple[str, int]) -> tuple[str, int]:
+        form, own, *needed = _IN_LATEX[operator]
+        return form.format(*map(bracketed, parts, needed)), own
+
+    def number(value: float) -> tuple[str, int]:
+        return (text := _latex_number(value, 15)), _PRODUCT if "times" in text else _WHOLE
+
+    leaves = {"column": lambda i: (inputs[i], _WHOLE), "number": number}
+    return bracketed(expression.fold({o: partial(apply, o) for o in _IN_LATEX} | leaves), _PRODUCT)
+
+
+def _latex_number(value: float, digits: int) -> str:
+    mantissa, _, exponent = f"{value:.{digits}g}".partition("e")
+    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
 
 
 def _whole_table(model: Model) -> Floats:

@@ -12,6 +12,7 @@ import numpy as np
 from msgspec import Meta, Struct, field
 
 from logreg_gui.core.data.dataset import Coding, Feature, class_fields
+from logreg_gui.core.data.formula import Terms, parse_formula
 from logreg_gui.core.limits import MAX_FILE_BYTES, check_size, check_sparse_size
 from logreg_gui.core.messages import InputError, Message, expect, joined
 from logreg_gui.core.model.model import Model, by_class, class_keys, named_weights
@@ -38,6 +39,7 @@ class _SavedFeature(Struct, omit_defaults=True):
     missing: list[_Text] = field(default_factory=list)
     renamed_from: _Text | None = None
     words: Sequence[_Text] | None = None
+    binary: bool = False
 
 
 class _SavedModel(Struct, omit_defaults=True):
@@ -52,6 +54,8 @@ class _SavedModel(Struct, omit_defaults=True):
     negative: list[_Text]
     features: Annotated[list[_SavedFeature], Meta(min_length=1)]
     class_names: Annotated[list[_Text], Meta(min_length=2, max_length=2)] | None = None
+    formula: _Text | None = None
+    """What follows the ~."""
 
 
 class _SavedSoftmax(Struct, omit_defaults=True):
@@ -66,6 +70,7 @@ class _SavedSoftmax(Struct, omit_defaults=True):
     class_values: Annotated[list[list[_Text]], Meta(min_length=3)] | None = None
     """The label's values for each class, unless each is just the text in `classes`."""
     class_names: Annotated[list[_Text], Meta(min_length=3)] | None = None
+    formula: _Text | None = None
 
 
 def model_to_json(model: Model) -> dict[str, Any]:
@@ -84,6 +89,7 @@ def model_to_json(model: Model) -> dict[str, Any]:
         classes = coding.label, [*coding.positive], [*coding.negative]
         saved = _SavedModel(FORMAT, VERSION, *numbers, degree, *classes, features)
     saved.class_names = [*coding.class_names] if coding.class_names else None
+    saved.formula = " + ".join(map(":".join, coding.terms)) or None
     return dict(as_builtins(saved))
 
 
@@ -131,23 +137,33 @@ def load_model(path: str | Path) -> Model:
 
 
 def _saved_features(basis: Basis) -> list[_SavedFeature]:
-    scales = standardisation(basis)
-    return [_saved_feature(f, *scales.get(f.name, ())) for f in basis.coding.features]
-
-
-def _saved_feature(
-    feature: Feature, mean: float | None = None, deviation: float | None = None
-) -> _SavedFeature:
-    levels, missing = feature.levels and [*feature.levels], [*feature.missing]
-    words = None if feature.words is None else [*feature.words]
-    return _SavedFeature(
-        feature.name, levels, feature.fill, mean, deviation, missing, feature.renamed_from, words
-    )
+    scales, saved = standardisation(basis), []
+    for f in basis.coding.features:
+        levels, words = (None if texts is None else [*texts] for texts in (f.levels, f.words))
+        mean, deviation = scales.get(f.name, (None, None))
+        reading = [*f.missing], f.renamed_from, words, f.binary and basis.degree > 1
+        saved.append(_SavedFeature(f.name, levels, f.fill, mean, deviation, *reading))
+    return saved
 
 
 def _feature(saved: _SavedFeature) -> Feature:
+    name, binary = saved.name, saved.binary
     levels, words = (None if texts is None else (*texts,) for texts in (saved.levels, saved.words))
-    return Feature(saved.name, levels, saved.fill, (*saved.missing,), saved.renamed_from, words)
+    text = "“{name}” does not hold numbers, so it cannot be “binary”."
+    expect(not binary or levels is words is None, text, name=name)
+    return Feature(name, levels, saved.fill, (*saved.missing,), saved.renamed_from, words, binary)
+
+
+def _terms(saved: _SavedModel | _SavedSoftmax) -> Terms:
+    if saved.formula is None:
+        return ()
+    label, terms, categorical = parse_formula(saved.formula)
+    categories = {feature.name for feature in saved.features if feature.levels}
+    sound = terms and label in (None, saved.label) and {*categorical} <= categories
+    expect(sound, "The formula and the features disagree.")
+    is_plain = saved.degree == 1 and all(f.mean is f.deviation is None for f in saved.features)
+    expect(is_plain, "A model with a formula cannot have a degree above 1 or a “mean”.")
+    return terms
 
 
 def _model(saved: _SavedModel) -> Model:
@@ -167,14 +183,14 @@ def _softmax_model(saved: _SavedSoftmax) -> Model:
 
 def _basis(saved: _SavedModel | _SavedSoftmax, groups: list[list[str]]) -> Basis:
     called = tuple(saved.class_names or ()) or None
-    classes = class_fields(tuple(map(tuple, groups)))
-    coding = Coding((*map(_feature, saved.features),), saved.label, class_names=called, **classes)
+    fields: dict[str, Any] = {**class_fields(tuple(map(tuple, groups))), "terms": _terms(saved)}
+    coding = Coding((*map(_feature, saved.features),), saved.label, class_names=called, **fields)
     coding.check()
     degree, inputs = ModelSettings(degree=saved.degree).degree, len(coding.input_names)
     check_sparse_size(0, inputs, 0, coding.outputs)
     scales = [(f.mean, f.deviation) for f in saved.features if f.levels is f.words is None]
     is_scaled = any(scale != (None, None) for scale in scales)
-    if degree > 1 or is_scaled:
+    if degree > 1 or is_scaled or coding.terms:
         expect(not coding.has_words, "A model with words cannot have powers or a “mean”.")
         check_size(0, inputs)
         check_size(0, count_terms(coding, degree))

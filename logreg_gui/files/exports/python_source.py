@@ -6,13 +6,16 @@ from itertools import islice
 from typing import Any
 
 from logreg_gui.core.data.encoding import MISSING_MARKS
+from logreg_gui.core.data.formula import FUNCTIONS
 from logreg_gui.core.data.words import WORD
 from logreg_gui.core.model.model import Model, class_keys
 from logreg_gui.core.model.terms import Term
+from logreg_gui.files.exports.formulas import infix
 from logreg_gui.files.exports.model_json import features_to_json
 
 _LONGEST_LIST = 20_000
 """Compiling takes kilobytes for each item, so a longer list is written as JSON."""
+_IN_PYTHON = {"^": "math.pow({}, {})"} | {name: f"math.{name}({{}})" for name in FUNCTIONS}
 
 # Names and levels enter the module only through repr(), so none can become code.
 _TWO_CLASSES = '''
@@ -72,7 +75,17 @@ def _terms(row):
             known, text = WORDS[feature["name"]], unicodedata.normalize("NFC", str(value))
             found = {pair or run for pair, run in re.findall(WORD, text.lower())}
             words += [(known[word], 1.0) for word in found if word in known]
+    inputs += [_derived(name, function, inputs) for name, function in DERIVED]
     return [(weight, math.prod(inputs[i] for i in factors)) for weight, factors in TERMS] + words
+
+
+def _derived(name, function, inputs):
+    try:
+        if math.isfinite(value := function(inputs)):
+            return value
+    except (ArithmeticError, ValueError):
+        pass
+    raise ValueError(f"{name} has no value for this row")
 
 
 def _key(feature, row):
@@ -142,6 +155,11 @@ def python_source(model: Model, remarks: Sequence[str] = ()) -> str:
                     terms.append((weight, (len(terms),), name))
     else:
         terms = [*every]
+    inputs = [f"x[{i}]" for i in range(len(coding.input_names))] if coding.terms else []
+    derived = [
+        f"    ({name!r}, lambda x: {infix(expression, inputs, _IN_PYTHON)}),"
+        for expression, name in model.basis.derived.items()
+    ]
     classes = class_keys(coding) if coding.classes else [*map(coding.class_name, (0, 1))]
     lines = [
         '"""A logistic regression model: call probability(row) or predict(row)."""',
@@ -158,6 +176,8 @@ def python_source(model: Model, remarks: Sequence[str] = ()) -> str:
         f"GAPS = {sorted(MISSING_MARKS)!r}",
         "# A number gives one input. A category gives a 0/1 input for each level but its first.",
         f"FEATURES = {_literal(features, (f'{feature!r},' for feature in features))}",
+        "# Further inputs, which a formula works out from those inputs x.",
+        "\n".join(["DERIVED = [", *derived, "]"]),
         "# Each weight, with the positions of the inputs that it multiplies.",
         f"TERMS = {_literal([t[:2] for t in terms], (f'{t[:2]!r},  # {t[2]!r}' for t in terms))}",
         "# For each column of text, the weight of each word. A word counts once in a row.",

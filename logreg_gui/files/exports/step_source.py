@@ -16,16 +16,22 @@ def step_lines(inspection: Inspection) -> list[str]:
         return ["# The change is given as numbers.", "w = w + change"]
     if not _has_rows(inspection):
         return ["# The rows are too many to copy, so the", "# gradient is given as numbers.", *own]
-    mean, penalty = " / len(y)" * (not inspection.summed), " + l2 * w" * bool(inspection.l2.any())
+    count, cases = ("", "len(y)") if inspection.counts is None else ("count * ", "count.sum()")
+    rest = f" / {cases}" * (not inspection.summed) + " + l2 * w" * bool(inspection.l2.any())
     if (classes := inspection.frame.problem.outputs) > 1:
         return [
             f"z = X @ w.reshape({classes}, -1).T",
             "p = np.exp(z - z.max(axis=1, keepdims=True))",
             "p /= p.sum(axis=1, keepdims=True)",
-            f"gradient = ((p - y).T @ X).ravel(){mean}{penalty}",
+            f"gradient = ({count}(p - y).T @ X).ravel(){rest}",
             *own,
         ]
-    return ["p = 1 / (1 + np.exp(-X @ w))", f"gradient = X.T @ (p - y){mean}{penalty}", *own]
+    lines, errors = ["p = 1 / (1 + np.exp(-X @ w))"], f"({count}(p - y))" if count else "(p - y)"
+    if inspection.frame.problem.settings.firth:
+        lines.append(f"A = X * np.sqrt({count}p * (1 - p))[:, None]")
+        lines.append("h = (A * np.linalg.pinv(A).T).sum(axis=1)")
+        errors = f"({count}(p - y) + h * (p - 0.5))"
+    return [*lines, f"gradient = X.T @ {errors}{rest}", *own]
 
 
 def step_source(inspection: Inspection) -> str:
@@ -40,6 +46,7 @@ def step_source(inspection: Inspection) -> str:
         terms = row_terms(frame, rows)
         given["l2"] = inspection.l2 if inspection.l2.any() else None
         given |= {"X": np.column_stack([np.ones(len(rows)), terms.x]), "y": terms.y}
+        given["count"] = inspection.counts
         if classes > 1:
             given["y"] = np.eye(classes)[terms.y.astype(np.int64)]
     else:

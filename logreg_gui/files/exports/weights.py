@@ -51,6 +51,7 @@ def _export_json(result: Result, path: Path) -> None:
         "steps": result.steps,
         "cost": result.cost if math.isfinite(result.cost) else None,
         "rows": len(result.data.train),
+        **({} if result.data.train.counts is None else {"cases": result.data.train.cases}),
         "settings": asdict(result.model_settings) | asdict(result.solver_settings),
     }
     # Python's own indenting is many times slower.

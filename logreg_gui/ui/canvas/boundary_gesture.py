@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
+from logreg_gui.core.messages import Message
 from logreg_gui.core.model.model import Model
 from logreg_gui.core.model.terms import Basis
 from logreg_gui.ui.canvas.gesture import Gesture, Press
@@ -23,7 +24,7 @@ def handles(scene: Scene, models: ModelPainter, mapping: PixelMapping) -> list[Q
         not scene.frames
         or len(scene.cloud.projection.axes) != 2
         or scene.frames[0].data.coding.classes
-        or scene.frames[0].model.basis.degree > 1
+        or not scene.frames[0].model.basis.is_linear
     ):
         return []
     lines = models.boundary(scene.frames[0].model, mapping.extent)
@@ -36,16 +37,22 @@ def drag_boundary(press: Press) -> Gesture:
         press.explain("The boundary can be dragged only with two classes.")
     elif not press.scene.cloud.projection.axes:
         press.explain("The boundary can be dragged on the features' own axes.")
+    elif press.scene.cloud.data.coding.terms and not _has_boundary(press.scene):
+        press.explain(Message("With a formula, train first. Then you can slide the boundary."))
     else:
         return DragBoundary(press)
     return Gesture(press)
+
+
+def _has_boundary(scene: Scene) -> bool:
+    return bool(scene.frames and scene.frames[0].model.weights.any())
 
 
 class DragBoundary(Gesture):
     def __init__(self, press: Press) -> None:
         super().__init__(press)
         scene, coding = press.scene, press.scene.cloud.data.coding
-        self._is_new = not (scene.frames and scene.frames[0].model.weights.any())
+        self._is_new = not _has_boundary(scene)
         blank = Model(Basis(coding), 0.0, np.zeros(len(coding.input_names)), self.base.threshold)
         self._model = blank if self._is_new else scene.frames[0].model
         self._pivot = press.at if self._is_new else None
@@ -91,8 +98,7 @@ class DragBoundary(Gesture):
 
     def _facing_the_points(self, model: Model, at: QPointF) -> Model:
         train = self.press.scene.cloud.data.train
-        sample = slice(None, None, len(train) // 1000 + 1)
-        right = (model.scores(train.x[sample]) >= model.cut) == (train.y[sample] > 0)
-        if 2 * right.sum() >= len(right):
+        some = train.take(slice(None, None, len(train) // 1000 + 1))
+        if not some or some.mean((model.scores(some.x) >= model.cut) == (some.y > 0)) >= 0.5:
             return model
         return self._through(replace(model, weights=-model.weights), at)

@@ -8,6 +8,7 @@ from logreg_gui.app.session import Session
 from logreg_gui.app.table_edits import can_add, other_class
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.dataset import Coding
+from logreg_gui.core.messages import Message
 from logreg_gui.core.model.model import probabilities_of
 from logreg_gui.geometry.projection import ProjectionKind, class_title
 from logreg_gui.ui.canvas import point_painter
@@ -214,7 +215,10 @@ class Canvas(Plot):
         if view_state.view.mistakes and len(wrong := point_painter.mistakes(scene)):
             # Where the regions do not show the mistakes, the rings must stand out.
             ring = size if point_painter.pulls_help(scene) else 10
-            point_painter.mark(sketch, wrong, point_painter.mistake_marker(theme, ring))
+            point_painter.mark(
+                sketch, scene.cloud, wrong, point_painter.mistake_marker(theme, ring)
+            )
+        point_painter.draw_predictions(sketch, scene, self.models)
         needs_names = coding.outputs > CLASS_BUTTONS or not can_add(coding)
         if sketch.exporting or self.names_points:
             entries = [*point_painter.point_legend(scene, theme, view_state.view), *entries]
@@ -230,7 +234,7 @@ class Canvas(Plot):
         ):
             if len(rows):
                 point_painter.mark(
-                    sketch, scene.points.among(rows), point_painter.halo(size, colour)
+                    sketch, scene.cloud, scene.points.among(rows), point_painter.halo(size, colour)
                 )
         self._draw_tool(sketch)
 
@@ -255,6 +259,8 @@ class Canvas(Plot):
 def _chance(z: Floats, coding: Coding) -> str:
     """For one row: the probability of class 1, or of the likeliest of several."""
     p = probabilities_of(z)[0]
+    if np.isnan(p).any():
+        return Message("The model has no value here.")
     if z.ndim == 1:
         return f"p = {p:.3f}"
     return f"p({shortened(class_title(coding, int(p.argmax())), 16)}) = {p.max():.3f}"

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
@@ -12,13 +13,15 @@ from logreg_gui.core.messages import Message
 from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas.canvas import Canvas
 from logreg_gui.ui.canvas.point_painter import pulls_help, rings_help
-from logreg_gui.ui.text import shortened, shortened_name
+from logreg_gui.ui.canvas.slices import held_row, held_values
+from logreg_gui.ui.text import as_rich, shortened, shortened_name
 from logreg_gui.ui.theme import appearance
-from logreg_gui.ui.widgets.controls import Choice, Label, LiveLabel, chip
+from logreg_gui.ui.widgets.controls import Choice, Label, LiveLabel, button, chip
 from logreg_gui.ui.widgets.layouts import column, holder, row, set_role
 
+_PULL = Message("A point's pull is p − y: how hard it drags the boundary its way.")
 _WAYS = {
-    "slice": "Two features, with the others held at their means",
+    "slice": "Two features, with the others at typical values or at those of one row",
     "score": "Each point at its score z, where the boundary is exact for any number of features. "
     "With several classes, each point moves to the corners of the classes that it is likely to be",
     "projection": "All the features, seen from the side that best sets the classes apart. The "
@@ -36,7 +39,6 @@ class CanvasCard(QFrame):
         self._caption = LiveLabel(role="muted")
         self._caption.setObjectName("canvas_caption")
         self._caption.setContentsMargins(8, 4, 0, 4)
-        self._caption.setToolTip("A point's pull is p − y: how hard it drags the boundary its way")
         self._across = Choice("axis_x", "Horizontal axis", "", lambda name: self._choose(0, name))
         self._up = Choice("axis_y", "Vertical axis", "", lambda name: self._choose(1, name))
         self._ways = {
@@ -48,7 +50,14 @@ class CanvasCard(QFrame):
             axis.setMinimumWidth(64)  # or the three chips would widen a small window
         self._chooser = holder(row(*self._ways.values(), (self._axes, 20), None, margin=2))
         self.header = row((self._caption, 1))
-        self.setLayout(column(self._chooser, self.header, (self.canvas, 1), spacing=0, margin=5))
+        self._held = LiveLabel(role="muted")
+        self._held.setObjectName("slice_values")
+        self._held.setContentsMargins(8, 0, 0, 0)
+        tip = "Select one point, or one row of the table, and the slice can go through it"
+        self._hold = button("slice_at", "Slice at a row", tip, self._move_slice, "link")
+        self._slice = holder(row((self._held, 1), self._hold))
+        above = self._chooser, self._slice, self.header
+        self.setLayout(column(*above, (self.canvas, 1), spacing=0, margin=5))
 
         self._welcome = Label("Click to add points, or open a file", "heading")
         self._how = Label(role="muted")
@@ -64,13 +73,14 @@ class CanvasCard(QFrame):
         session.timeline.runsChanged.connect(self._refresh)
         session.editor.savedChanged.connect(self._refresh)
         session.view_state.viewChanged.connect(self._refresh)
+        session.view_state.selectionChanged.connect(self._refresh)
         appearance().changed.connect(self._refresh)
         self._refresh()
 
     def offer(self, *buttons: QWidget, above: bool = False) -> None:
         """Ways to get data, shown while there is none. `above` is a line for links."""
-        for button in buttons:
-            (self._links if above else self._sources).addWidget(button)
+        for one in buttons:
+            (self._links if above else self._sources).addWidget(one)
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -87,6 +97,29 @@ class CanvasCard(QFrame):
         axes[axis] = name
         self._session.view_state.update(axes=(axes[0], axes[1]))
 
+    def _offered_row(self) -> int | None:
+        """The one selected row, if the slice could go through it and does not yet."""
+        rows = self._session.view_state.selection
+        if len(rows) != 1 or (one := int(rows[0])) == self.canvas.content.cloud.row:
+            return None
+        return one if held_row(self._session, one) else None
+
+    def _move_slice(self) -> None:
+        one, table = self._offered_row(), self._session.editor.prepared.table
+        chosen = None if one is None else int(table.ids_of(np.array([one]))[0])
+        self._session.view_state.update(slice_row=chosen)
+
+    def _show_slice(self) -> None:
+        cloud, offered = self.canvas.content.cloud, self._offered_row()
+        text = "Typical values: {values}" if cloud.row is None else "As in row {row:,}: {values}"
+        self._held.setText(Message(text, row=(cloud.row or 0) + 1, values=held_values(cloud)))
+        self._held.setToolTip(as_rich(self._held.text()))
+        text = "Slice at a row" if cloud.row is None else "Use typical values"
+        text = text if offered is None else "Slice at row {row:,}"
+        self._hold.setText(Message(text, row=(offered or 0) + 1))
+        self._hold.setAccessibleName(self._hold.text())
+        self._hold.setEnabled(offered is not None or cloud.row is not None)
+
     def _refresh(self) -> None:
         scene = self.canvas.content
         cloud, kind, names = scene.cloud, scene.kind, scene.cloud.data.coding.input_names
@@ -95,10 +128,14 @@ class CanvasCard(QFrame):
         for name, choice in self._ways.items():
             choice.setChecked(name == way)
         self._axes.setVisible(scene.is_slice)
+        self._slice.setVisible(scene.is_slice and len(cloud.points) > 0)
+        if scene.is_slice:
+            self._show_slice()
         for axis, title in zip((self._across, self._up), cloud.projection.titles, strict=True):
             if scene.is_slice:
                 axis.offer((name, shortened_name(name, 40)) for name in names).show_value(title)
         self._caption.setText(" · ".join(self._remarks()))
+        self._caption.setToolTip(as_rich(f"{self._caption.text()}\n{_PULL}"))
         empty = self._session.editor.document.revision.rows == 0 and not len(cloud.points)
         clicks_add = can_add(cloud.data.coding) and self.canvas.tool != "look"
         self._greeting.setVisible(empty and clicks_add)
@@ -119,14 +156,21 @@ class CanvasCard(QFrame):
         text = "{rows:# point|# points}"
         if data.test:
             text = "{rows:# point|# points} and {test:,} hollow test points"
-        remarks: list[str] = [Message(text, rows=len(data.train), test=len(data.test or ()))]
+        if counted := data.train.counts is not None:
+            text = "{rows:# case|# cases}"
+            text = "{rows:# case|# cases} and {test:,} hollow test cases" if data.test else text
+        tested = data.test.cases if data.test else 0
+        remarks: list[str] = [Message(text, rows=data.train.cases, test=tested)]
         if session.editor.title and not (appearance().presenting or data.test):
             remarks.insert(0, shortened(session.editor.title, 32))
         if session.editor.prepared.table.has_header:
             remarks.append(f"predicting {shortened(data.coding.label, 20)}")
         if scene.is_slice:
-            text = "A slice at the mean of {others:# other input|# other inputs}"
-            remarks = [Message(text, others=len(data.coding.input_names) - 2)]
+            remarks = [Message("A slice")]
+            if session.timeline.run and scene.visible.density:
+                remarks.append(Message("a row's own prediction may differ"))
+            elif session.timeline.run:
+                remarks.append(Message("a ring shows a row's own prediction, if it differs"))
             remarks += ["test points are hollow"] * bool(data.test)
         if scene.is_projected:
             text = "A projection of {inputs:,} inputs"
@@ -140,6 +184,9 @@ class CanvasCard(QFrame):
             return ["Train, and each point slides to the score that the model gives it"]
         if scene.kind is ProjectionKind.SCORE and len(scene.cloud.points) < len(data.train):
             remarks.append(f"{len(scene.cloud.points):,} shown")
+        if counted and not scene.visible.density:
+            remarks += [Message("diamonds are observed shares")] * bool(scene.cloud.shares)
+            remarks.append(Message("size shows cases"))
         if scene.visible.density:
             remarks.append("zoom in for single points")
         elif session.timeline.run and rings_help(scene) and not appearance().presenting:

@@ -62,6 +62,11 @@ class ModelPainter:
             rises = np.column_stack([c.sum(axis=1) if c.ndim > 1 else c for c in changes])
             return np.asarray(rises / np.hypot(*rises.T)[:, None])
 
+    def scores_under(self, points: Points) -> Floats:
+        """z on the plane at each point's place, which in a slice is not that row's own."""
+        model = self._scene.interpolator.model(self._scene.frames[0])
+        return self._scores(model).at(np.column_stack([points.x, points.y]))
+
     def shade(self, sketch: Sketch) -> None:
         frames = self._scene.frames
         if self._scene.has_corners:
@@ -83,8 +88,9 @@ class ModelPainter:
             chances = probabilities_of(z.reshape(len(z), -1).T).T.reshape(z.shape)
             sketch.image(by_leader(np.nan_to_num(chances), card, tints), sketch.extent)
             return
-        # The colour turns at the threshold. Unlike clip, these also turn NaN into a shade.
-        z = np.fmin(np.fmax(z - model.cut, -_SATURATED_SCORE), _SATURATED_SCORE)
+        # The colour turns at the threshold, and there is none where z has no value.
+        z = np.clip(z - model.cut, -_SATURATED_SCORE, _SATURATED_SCORE)
+        z[np.isnan(z)] = 0
         shades = ((z + _SATURATED_SCORE) * ((_SHADES - 1) / (2 * _SATURATED_SCORE))).astype(np.intp)
         sketch.image(_shades(tints[0], card, tints[1]).take(shades), sketch.extent)
 
@@ -159,9 +165,9 @@ class ModelPainter:
         if by_class and model.coding.classes and self._scene.kind is ProjectionKind.CURVE:
             colours = sketch.theme.class_colours(model.coding)
             for curve, colour in zip(self._lines[key], colours, strict=True):
-                sketch.lines([curve], Stroke(colour, stroke.width))
+                sketch.lines(_pieces(curve), Stroke(colour, stroke.width))
         else:
-            sketch.lines(self._lines[key], stroke)
+            sketch.lines([piece for line in self._lines[key] for piece in _pieces(line)], stroke)
 
     def _along(self, model: Model, xs: Floats) -> Floats:
         return xs if self._scene.kind is ProjectionKind.SCORE else model.scores(xs[:, None])
@@ -174,6 +180,11 @@ class ModelPainter:
             plane = Plane(model.basis, cloud.projection.axes, cloud.anchor, cloud.directions)
             self._planes[model.basis] = plane
         return self._planes[model.basis].scores(model)
+
+
+def _pieces(line: Floats) -> list[Floats]:
+    """Cut at each stretch with no value, which would otherwise be bridged."""
+    return np.split(line, np.flatnonzero(np.diff(np.isnan(line[:, 1]))) + 1)
 
 
 @lru_cache(maxsize=8)

@@ -5,9 +5,10 @@ from PySide6.QtCore import QPointF, QRectF
 
 from logreg_gui.app import table_edits
 from logreg_gui.app.view_state import NO_ROWS
-from logreg_gui.core.arrays import Floats, Ints
+from logreg_gui.core.arrays import Floats, Ints, Mask
 from logreg_gui.core.document import Document
 from logreg_gui.core.messages import Message
+from logreg_gui.core.model.terms import Basis
 from logreg_gui.geometry.cloud import inside
 from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas.gesture import Gesture, Press, nearest, swept
@@ -64,8 +65,8 @@ class Click(Gesture):
         if self._drag:
             return
         if table_edits.can_add(press.scene.cloud.data.coding):
-            added = _with_points(press, self.base, np.array([[press.at.x(), press.at.y()]]))
-            self.editor.change("Add Point", added, appending=True)
+            if added := _with_points(press, self.base, np.array([[press.at.x(), press.at.y()]])):
+                self.editor.change("Add Point", added, appending=True)
         elif not len(under := nearest(press.editable_points(), press.mapping, press.at)):
             _explain_no_adding(press)
         else:
@@ -91,7 +92,8 @@ class Brush(Gesture):
             return
         pixels = np.array([[centre.x(), centre.y()] for centre in centres])
         pixels += self._rng.normal(scale=BRUSH_RADIUS / 2, size=pixels.shape)
-        self.change("Brush Points", _with_points(self.press, self.editor.document, pixels), True)
+        if added := _with_points(self.press, self.editor.document, pixels):
+            self.change("Brush Points", added, True)
 
 
 class Move(Gesture):
@@ -102,13 +104,22 @@ class Move(Gesture):
         under = nearest(press.editable_points(), press.mapping, press.at)
         selection = press.session.view_state.selection
         self._rows = selection if len(under.among(selection)) else under.source
-        self._table = self.editor.prepared.table
+        self._table, data = self.editor.prepared.table, press.scene.cloud.data
+        self._inputs = None
+        if data.coding.terms:
+            parts = [data.train, *([data.test] if data.test and self.base.holdout.splits else [])]
+            self._inputs = np.vstack([part.x[np.isin(part.source, self._rows)] for part in parts])
 
     def move(self, at: QPointF) -> None:
         press = self.press
         if not (len(self._rows) and _can_move(press)):
             return
         shift = np.subtract(press.mapping.place(at), press.mapping.place(press.at))
+        if self._inputs is not None:
+            inputs, axes = self._inputs.copy(), press.scene.cloud.projection.axes
+            inputs[:, axes] += [press.tidy(shift, axis)[axis] for axis in range(len(axes))]
+            if not _have_values(press, inputs).all():
+                return
         moved = {
             name: self._table.column(name).values[self._rows] + press.tidy(shift, axis)[axis]
             for axis, name in enumerate(press.axis_names)
@@ -194,13 +205,24 @@ def _can_move(press: Press) -> bool:
     )
 
 
-def _with_points(press: Press, document: Document, pixels: Floats) -> Document:
+def _with_points(press: Press, document: Document, pixels: Floats) -> Document | None:
     places = np.array([press.mapping.place(QPointF(x, y)) for x, y in pixels.tolist()])
     coordinates = {name: press.tidy(places[:, i], i) for i, name in enumerate(press.axis_names)}
+    if not (kept := _have_values(press, np.column_stack([*coordinates.values()]))).any():
+        return None
+    coordinates = {name: values[kept] for name, values in coordinates.items()}
     label, two_classes = press.label, press.label < 2 and not document.columns.classes
     if press.scene.kind is ProjectionKind.CURVE and two_classes:  # the height is the class
         label = int(press.mapping.place(press.at)[1] >= 0.5)
     return table_edits.with_points(document, coordinates, label)
+
+
+def _have_values(press: Press, inputs: Floats) -> Mask:
+    """Which rows the formula can use. Any other would stop all training."""
+    known = np.isfinite(Basis(press.scene.cloud.data.coding).factors(inputs)).all(axis=1)
+    if not known.all():
+        press.explain(Message("The formula has no value there, so no point can go there."))
+    return np.asarray(known)
 
 
 def _explain_no_adding(press: Press) -> None:

@@ -1,15 +1,18 @@
 """Drawing the data on the canvas, and the marks on single points."""
 
+from dataclasses import replace
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QColor
 
 from logreg_gui.core.data.dataset import Coding
+from logreg_gui.core.messages import Message
 from logreg_gui.core.model.model import predictions, probabilities_of
 from logreg_gui.core.view import View
-from logreg_gui.geometry.cloud import CROWDED, Density, Points
+from logreg_gui.geometry.cloud import CROWDED, Density, PointCloud, Points
 from logreg_gui.geometry.projection import ProjectionKind, class_title
 from logreg_gui.ui.canvas.model_painter import ModelPainter
 from logreg_gui.ui.canvas.scene import Scene
@@ -40,24 +43,49 @@ def mistake_marker(theme: Theme, size: float = 10) -> Marker:
     return Marker(Shape.CIRCLE, size * 1.6, None, ink, size / 11)
 
 
+def prediction_marker(colour: str, size: float = 10) -> Marker:
+    return Marker(Shape.CIRCLE, size * 1.6 + 2, None, colour, 1 + size / 14)
+
+
+def share_marker(theme: Theme, size: float = 10) -> Marker:
+    return Marker(Shape.DIAMOND, size * 0.8, theme.best, theme.card, 1)
+
+
 def draw_points(sketch: Sketch, scene: Scene) -> None:
     theme, coding = sketch.theme, scene.visible.cloud.data.coding
     if density := scene.visible.density:
         pixels = _density_pixels(density, theme.muted, theme.class_colours(coding))
         sketch.image(pixels, density.extent, opaque=False)
         return
-    points, size = scene.points, point_size(scene)
-    held = points.index >= len(scene.visible.cloud.data.train)
-    # The smaller classes go on top, or they would be buried.
-    for label in np.argsort(-np.bincount(points.classes.astype(int)), kind="stable").tolist():
-        for test in (False, True):
-            pick = (points.classes == label) & (held == test)
-            mark(sketch, points[pick], class_marker(theme, coding.place(label), size, test))
+    cloud, points, size = scene.visible.cloud, scene.points, point_size(scene)
+    held, sizes = points.index >= len(cloud.data.train), cloud.sizes(points)
+    # The smaller points and the smaller classes go on top, or they would be buried.
+    labels = np.argsort(-np.bincount(points.classes.astype(int)), kind="stable").tolist()
+    for one, label, test in product(sorted({*sizes.tolist()})[::-1], labels, (False, True)):
+        if (pick := (sizes == one) & (points.classes == label) & (held == test)).any():
+            marker = class_marker(theme, coding.place(label), size * one, test)
+            sketch.markers(points.x[pick], points.y[pick], marker)
+    if cloud.shares:
+        mark(sketch, cloud, cloud.shares, share_marker(theme, size))
+
+
+def draw_predictions(sketch: Sketch, scene: Scene, models: ModelPainter) -> None:
+    """A ring in the colour of each row's own prediction, where the slice shows another."""
+    points, frames = scene.points, scene.frames
+    if not (scene.is_slice and frames) or (z := scene.scores(points)) is None:
+        return
+    own, shown = (predictions(one, frames[0].model.cut) for one in (z, models.scores_under(points)))
+    for label, colour in enumerate(sketch.theme.class_colours(scene.cloud.data.coding)):
+        marker = prediction_marker(colour, point_size(scene))
+        mark(sketch, scene.cloud, points[(own == label) & (shown != label)], marker)
 
 
 def draw_pulls(sketch: Sketch, scene: Scene, models: ModelPainter) -> None:
-    """A line as long as p − y from each training point, the way that it drags the model."""
-    points, frames = scene.points, scene.frames
+    """A line as long as p − y from each training point, the way that it drags the model.
+
+    It is as wide as the point's cases. An observed share pulls for all the cases at its value.
+    """
+    points, frames = scene.cloud.shares or scene.points, scene.frames
     if (z := scene.scores(points)) is None or not (frames and pulls_help(scene)):
         return
     coding, several = scene.cloud.data.coding, z.ndim > 1
@@ -79,14 +107,16 @@ def draw_pulls(sketch: Sketch, scene: Scene, models: ModelPainter) -> None:
             starts = sketch.mapping.pixels(points.x, 1)
         ends = sketch.mapping.pixels(points.x, pulls + (1 if several else points.classes))
     lines = np.hstack([starts, ends])
-    for label, colour in enumerate(sketch.theme.class_colours(coding)):
-        own = lines[(points.classes == label) & np.isfinite(lines).all(axis=1)]
-        sketch.painter.setPen(sketch.pen(pull_stroke(colour)))
-        sketch.painter.drawLines([QLineF(*line) for line in own.tolist()])
+    colours, sizes = sketch.theme.class_colours(coding), scene.cloud.sizes(points)
+    labels, sound = points.classes if several else errors < 0, np.isfinite(lines).all(axis=1)
+    for size, (label, colour) in product({*sizes.tolist()}, enumerate(colours)):
+        if len(own := lines[(labels == label) & (sizes == size) & sound]):
+            sketch.painter.setPen(sketch.pen(pull_stroke(colour, size)))
+            sketch.painter.drawLines([QLineF(*line) for line in own.tolist()])
 
 
-def pull_stroke(colour: str) -> Stroke:
-    return Stroke(faded(colour, 0.8), 1.6)
+def pull_stroke(colour: str, size: float = 1) -> Stroke:
+    return Stroke(faded(colour, 0.8), 1.6 * size**2)
 
 
 def rings_help(scene: Scene) -> bool:
@@ -107,9 +137,12 @@ def mistakes(scene: Scene) -> Points:
     return points[predictions(z, scored.frame.model.cut) != points.classes]
 
 
-def mark(sketch: Sketch, points: Points, marker: Marker) -> None:
-    if len(points):
-        sketch.markers(points.x, points.y, marker)
+def mark(sketch: Sketch, cloud: PointCloud, points: Points, marker: Marker) -> None:
+    """The marker grows with each point's cases."""
+    sizes = cloud.sizes(points)
+    for size in sorted({*sizes.tolist()}, reverse=True):
+        pick = sizes == size
+        sketch.markers(points.x[pick], points.y[pick], replace(marker, size=marker.size * size))
 
 
 def class_legend(coding: Coding, theme: Theme) -> list[Entry]:
@@ -124,6 +157,9 @@ def point_legend(scene: Scene, theme: Theme, view: View) -> list[Entry]:
     entries = class_legend(data.coding, theme)
     if data.test and not scene.visible.density:
         entries.append((Marker(Shape.CIRCLE, 8.5, theme.card, theme.muted, 1.6), "test row"))
+    entries += [(share_marker(theme), Message("observed share"))] * bool(scene.cloud.shares)
+    if scene.frames and scene.is_slice and not scene.visible.density:
+        entries.append((prediction_marker(theme.muted, 6), Message("the row's own prediction")))
     if scene.frames and rings_help(scene) and not scene.visible.density:
         entries += [(mistake_marker(theme, 7), "misclassified")] * view.mistakes
         entries += [(pull_stroke(theme.muted), "pull, p − y")] * (view.pulls and pulls_help(scene))

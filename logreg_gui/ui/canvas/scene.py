@@ -15,6 +15,7 @@ from logreg_gui.core.view import Extent
 from logreg_gui.geometry.cloud import (
     MOST_POINTS,
     PROBABILITY_RANGE,
+    HeldRow,
     PointCloud,
     Points,
     VisiblePoints,
@@ -22,6 +23,7 @@ from logreg_gui.geometry.cloud import (
 )
 from logreg_gui.geometry.projection import Projection, ProjectionKind, corners, projection_for
 from logreg_gui.ui.canvas.interpolation import StepInterpolator
+from logreg_gui.ui.canvas.slices import held_row
 
 _SCORE_REACHES = (6, 10, 15, 25, 50, 100, 300, 1000)
 
@@ -35,7 +37,7 @@ class Scene(QObject):
         self._session = session
         self.interpolator = StepInterpolator(session)
         self._wanted = self._subject()
-        data, projection = self._wanted
+        data, projection, _ = self._wanted
         nothing = Dataset(
             data.coding, Rows(data.train.x[:0], data.train.y[:0], data.train.source[:0])
         )
@@ -131,9 +133,9 @@ class Scene(QObject):
     def fit(self) -> None:
         self._session.view_state.update(extent=None)
 
-    def _subject(self) -> tuple[Dataset, Projection]:
+    def _subject(self) -> tuple[Dataset, Projection, HeldRow | None]:
         data = self._session.shown_data
-        return data, projection_for(data, self._session.view_state.view)
+        return data, projection_for(data, self._session.view_state.view), held_row(self._session)
 
     def _follow_scores(self) -> None:
         self.interpolator.follow_scores()
@@ -155,11 +157,11 @@ class Scene(QObject):
         self.modelChanged.emit()
 
     def _lay_out(self) -> None:
-        data, projection = self._wanted
+        data, projection, held = self._wanted
         separate = self._session.editor.prepared.holdout.table is not None
         self._session.jobs.start(
             (self, "cloud"),
-            lambda: cloud_of(data, projection, separate),
+            lambda: cloud_of(data, projection, separate, held),
             self._take_cloud,
             inline=len(data.train) <= MOST_POINTS and data.train.x.size < 200_000,
             queued=True,
@@ -180,7 +182,7 @@ class Scene(QObject):
 
     def _look(self) -> None:
         cloud, view_state = self.cloud, self._session.view_state
-        settled = (cloud.data, cloud.projection) == self._wanted == self._subject()
+        settled = (cloud.data, cloud.projection) == self._wanted[:2] == self._subject()[:2]
         if settled and view_state.view.extent is None and self.kind is not ProjectionKind.SCORE:
             # From here on the view stays put, whatever points come and go.
             view_state.update(extent=cloud.bounds)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
@@ -12,12 +13,13 @@ from logreg_gui.core.messages import Message
 from logreg_gui.core.model.model import Model, sigmoid
 from logreg_gui.core.view import View
 from logreg_gui.geometry.boundary import contours
-from logreg_gui.geometry.cloud import MOST_POINTS, PointCloud, cloud_of
+from logreg_gui.geometry.cloud import MOST_POINTS, HeldRow, PointCloud, cloud_of
 from logreg_gui.geometry.plane import Plane
 from logreg_gui.geometry.projection import class_title, projection_for
 from logreg_gui.geometry.relief import Relief, chained, on_floor
 from logreg_gui.ui.canvas.interpolation import StepInterpolator
 from logreg_gui.ui.canvas.point_painter import class_legend, class_marker
+from logreg_gui.ui.canvas.slices import held_row, slice_remark
 from logreg_gui.ui.plots.cost_map import has_landscape
 from logreg_gui.ui.plots.relief_plot import Box, ReliefPlot, lit
 from logreg_gui.ui.plots.sketch import Pixels, Sketch, Stroke, mixed, ramp
@@ -42,18 +44,19 @@ class SheetPlot(ReliefPlot):
     def refresh(self) -> None:
         data, view = self.session.shown_data, self.session.view_state.view
         self._interpolator.follow_frames()
-        if (data, view.axes) != self._wanted:
-            self._wanted = data, view.axes
+        if (data, view.axes, held := held_row(self.session)) != self._wanted:
+            self._wanted = data, view.axes, held
             quick = len(data.train) <= MOST_POINTS and data.train.x.size < 200_000
-            self.session.jobs.start(self, lambda: _sample(data, view), self._take, inline=quick)
+            self.session.jobs.start(
+                self, lambda: _sample(data, view, held), self._take, inline=quick
+            )
         self.redraw()
 
     def remark(self) -> str:
         data = self.session.shown_data
         others, remarks = len(data.coding.input_names) - 2, []
         if others > 0:
-            text = "A slice, with {inputs:# other input|# other inputs} held at the mean."
-            remarks.append(Message(text, inputs=others))
+            remarks.append(slice_remark(data.coding, held_row(self.session)))
         elif others == -1:
             remarks.append(Message("With one input, the depth means nothing."))
         if len(data.train) + len(data.test or ()) > _SAMPLE:
@@ -92,11 +95,11 @@ class SheetPlot(ReliefPlot):
         size = np.clip(sketch.area.height() / theme.scale // 40, 7, 10) * (
             1 if len(points) <= _FEW else 0.7
         )
-        held = points.index >= len(cloud.data.train)
-        for label, test in ((0, False), (0, True), (1, False), (1, True)):
-            if (pick := (points.classes == label) & (held == test)).any():
+        held, sizes = points.index >= len(cloud.data.train), cloud.sizes(points)
+        for one, label, test in product(sorted({*sizes.tolist()})[::-1], (0, 1), (False, True)):
+            if (pick := (sizes == one) & (points.classes == label) & (held == test)).any():
                 spots = np.column_stack([places[pick], points.classes[pick]])
-                box.markers(spots, class_marker(theme, coding.place(label), float(size), test))
+                box.markers(spots, class_marker(theme, coding.place(label), size * one, test))
         sketch.legend(entries)
 
     def _take(self, cloud: PointCloud | None) -> None:
@@ -112,11 +115,11 @@ def _palette(theme: Theme, colours: tuple[str, ...], threshold: float) -> Pixels
     return lit(ramp(zero, mixed(theme.card, theme.ink, 0.05), one)[places.astype(int)])
 
 
-def _sample(data: Dataset, view: View) -> PointCloud | None:
+def _sample(data: Dataset, view: View, held: HeldRow | None) -> PointCloud | None:
     if not (data.train.x.size and has_landscape(data.coding)):
         return None
     cloud = cloud_of(
-        data, projection_for(data, replace(view, along_score=False, projected=False)), False
+        data, projection_for(data, replace(view, along_score=False, projected=False)), False, held
     )
     count = len(cloud.points)
     picks = np.random.default_rng(0).choice(count, min(count, _SAMPLE), replace=False)
@@ -131,7 +134,7 @@ def _scores(model: Model, cloud: PointCloud) -> Floats:
         z = np.tile(model.scores(xs[:, None]), (len(ys), 1))
     else:
         z = Plane(model.basis, (axes[0], axes[1]), cloud.anchor).scores(model).grid(xs, ys)
-    return np.nan_to_num(z).clip(-1e200, 1e200)
+    return z.clip(-1e200, 1e200)
 
 
 def _stems(on_sheet: Floats, label: int) -> Floats:

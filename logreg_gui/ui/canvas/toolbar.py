@@ -84,9 +84,14 @@ class CanvasToolBar(QToolBar):
     def _press_class(self, button: int) -> None:
         self._choose_class(self._on_buttons[button])
 
-    def _count(self) -> int:
+    def _can_grow(self) -> bool:
+        """Whether a click can start a new class."""
         prepared = self._canvas.session.editor.prepared
-        return max(len(prepared.columns.groups), self._offered * can_add(prepared.data.coding))
+        return can_add(prepared.data.coding) and not prepared.columns.trials
+
+    def _count(self) -> int:
+        groups = self._canvas.session.editor.prepared.columns.groups
+        return max(len(groups), self._offered * self._can_grow())
 
     def _choose_class(self, label: int) -> None:
         canvas = self._canvas
@@ -115,7 +120,7 @@ class CanvasToolBar(QToolBar):
             for k in range(MAX_CLASSES)
         ]
         for label, choice in enumerate(self._classes):
-            choice.setVisible(label < max(count, _KEYS * can_add(coding)))
+            choice.setVisible(label < max(count, _KEYS * self._can_grow()))
             choice.setText(as_menu_text(shortened(titles[label], 40)))
         # The last button is the chosen class's, if that has none of its own.
         self._on_buttons[-1] = max(canvas.label, CLASS_BUTTONS - 1)
@@ -132,7 +137,7 @@ class CanvasToolBar(QToolBar):
             set_icon(choice, f"class-{label}")
             self._name_button(choice)
         self._more.setVisible(count > CLASS_BUTTONS)
-        self._add.setVisible(count < MAX_CLASSES and can_add(coding))
+        self._add.setVisible(count < MAX_CLASSES and self._can_grow())
         self._tools["line"].setVisible(not (coding.classes or coding.has_words))
         if canvas.tool == "line" and not self._tools["line"].isVisible():
             self._tools["point"].trigger()

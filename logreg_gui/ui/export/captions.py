@@ -5,6 +5,7 @@ from logreg_gui.core.messages import InputError, Message
 from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas.canvas import Canvas
 from logreg_gui.ui.canvas.sheet_plot import SheetPlot
+from logreg_gui.ui.canvas.slices import held_row, slice_remark
 from logreg_gui.ui.export.request import PLOTS, PictureRequest, objection
 from logreg_gui.ui.markers import Marker
 from logreg_gui.ui.plots.bowl_plot import BowlPlot
@@ -70,8 +71,7 @@ def remark(plot: Plot, session: Session) -> str:
         elif scene.has_corners:
             remarks.append(Message("The nearer a point is to a corner, the likelier that class."))
         elif scene.is_slice and frame:
-            text = "A slice, with {inputs:# other input|# other inputs} held at the mean."
-            remarks.append(Message(text, inputs=others))
+            remarks.append(slice_remark(data.coding, held_row(session)))
         if len(scene.cloud.points) < len(data.train):
             remarks.append(f"A sample of {len(scene.cloud.points):,} points.")
         if scene.visible.density:

@@ -110,12 +110,16 @@ class Box:
         columns, samples, rows = _FINE if sketch.exporting else _QUICK
         self._sight = sight = Sight(relief, self._camera, columns, samples)
         heights, lights = sight.picture(rows)
+        holes = np.isnan(heights + lights)
+        heights[holes] = lights[holes] = 0
         shades = (lights * (_LIGHTS - 1)).astype(np.intp) * palette.shape[1]
         shades += (heights * (palette.shape[1] - 1)).astype(np.intp)
         outline = pg.arrayToQPath(*sketch.mapping.pixels(*sight.outline().T).T)
         sketch.painter.save()
         sketch.painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
-        sketch.image(palette.take(shades, mode="clip"), sight.extent)
+        pixels = palette.take(shades, mode="clip")
+        pixels[holes] = 0
+        sketch.image(pixels, sight.extent, opaque=not holes.any())
         sketch.painter.restore()
         # Without a new clip, an SVG would keep the outline's for all that follows.
         sketch.painter.setClipRect(sketch.area, Qt.ClipOperation.IntersectClip)

@@ -153,7 +153,7 @@ class WeightsPlot(StepPlot):
 
     def _pixels(self, frame: Frame) -> PixelGrid | None:
         table = self.session.editor.prepared.table
-        return pixel_grid(frame.data, table) if frame.problem.basis.degree == 1 else None
+        return pixel_grid(frame.data, table) if frame.problem.basis.is_linear else None
 
     def _ranked(self, run: Run) -> list[int]:
         """The intercept, then the largest weights of standardised terms at the end of the run."""

@@ -148,7 +148,8 @@ class StepTab(Tab):
         )
         self._note.setText(f"{_subject(inspection, term)} {inspection.explanation.note}".strip())
 
-        beside = 20 if frame.problem.outputs > 1 or frame.problem.is_sparse else 9
+        long_names = frame.problem.outputs > 1 or frame.problem.is_sparse or frame.data.coding.terms
+        beside = 20 if long_names else 9
         width = max(self._column_width(len(columns), beside), _NARROWEST)
 
         def cell(row: int, column: int) -> str:
@@ -188,11 +189,18 @@ class StepTab(Tab):
         )
         inputs = () if is_sparse else names[:_MOST_INPUT_COLUMNS]
         digits = max(3.5, len(str(frame.data.train.source[-1] + 1)))
-        width = self._column_width(len(inputs) + 4, beside=digits + 2 + 16 * is_sparse)
+        by_row = {"count": inspection.counts, "h": inspection.leverages}
+        extras = {name: values for name, values in by_row.items() if values is not None}
+        width = self._column_width(
+            len(inputs) + len(extras) + 4, beside=digits + 2 + 16 * is_sparse
+        )
         width = min(width, 9) if width >= _NARROWEST else 7.5  # so many inputs have to scroll
         if coding.classes:
             width = max(self._column_width(2 * coding.outputs + 2, beside=digits + 4), 5.3)
         classes, (scores, score_widths) = short_names(coding), _score_columns(coding, width)
+        scores += extras
+        count_width = max(len(str(inspection.cases)), 5)
+        score_widths += [count_width if name == "count" else width for name in extras]
         # The scores come first where there is much to scroll through.
         scores_first = is_sparse or bool(coding.classes)
 
@@ -211,14 +219,18 @@ class StepTab(Tab):
                 results = [classes[int(t.y[0])], *chain(*pairs), _fitting(t.loss[0], width)]
             else:
                 results = [_fitting(n[0], width) for n in (t.z, t.p, t.y, t.error, t.loss)]
+            for name, values in extras.items():
+                results.append(
+                    f"{values[row]:.0f}" if name == "count" else _fitting(values[row], width)
+                )
             return [str(frame.data.train.source[row] + 1), *in_order(terms, results)]
 
         headers = ("Row", *in_order(["terms that are not 0"] if is_sparse else inputs, scores))
         self._rows.cells.text_columns = (len(headers) - 1,) * is_sparse
         is_new = self._rows.fill(headers, inspection.row_count, lambda row, at: texts(row)[at])
         widths = [80.0] if is_sparse else [width] * len(inputs)
-        if coding.classes and not is_sparse:
-            widths = [max(width, min(len(name), 12)) for name in inputs]
+        if (coding.classes or coding.terms) and not is_sparse:
+            widths = [max(width, min(len(name), 20 if coding.terms else 12)) for name in inputs]
         self._rows.set_widths((digits, *in_order(widths, score_widths)))
         if is_new:
             self._show_selection()
@@ -232,15 +244,17 @@ class StepTab(Tab):
 
     def _select_points(self) -> None:
         if self.session.shows_current_data:
-            self.session.view_state.select(np.sort(self._sources()[self._rows.picked_rows()]))
+            self.session.view_state.select(np.unique(self._sources()[self._rows.picked_rows()]))
 
     def _show_selection(self) -> None:
         if self.inspection is None or not self.isVisible():
             return
         sources, selection = self._sources(), self.session.view_state.selection[:10_000]
         if self.inspection.explanation.rows is None:
-            places = np.searchsorted(sources, selection).clip(max=len(sources) - 1)
-            places = places[sources[places] == selection]
+            # With trials, a row of the table may be two rows here.
+            ends = np.searchsorted(sources, [selection, selection + 1]) - [[0], [1]]
+            places = ends.clip(0, len(sources) - 1)
+            places = np.unique(places[sources[places] == selection])
         else:
             places = np.flatnonzero(np.isin(sources, selection))
         if not np.array_equal(places, self._rows.picked_rows()):
@@ -249,7 +263,9 @@ class StepTab(Tab):
 
 def _inspect(frame: Frame) -> Inspection:
     _ = frame.problem.parameter_names  # slow for very many words, so worked out in the job
-    return inspect(frame)
+    inspection = inspect(frame)
+    _ = inspection.leverages
+    return inspection
 
 
 def _score_columns(coding: Coding, width: float) -> tuple[list[str], list[float]]:
@@ -308,15 +324,20 @@ def _subject(inspection: Inspection, term: int) -> Message:
 
 def _gradient_rule(inspection: Inspection) -> str:
     problem = inspection.frame.problem
-    text = (
-        "gradient = sum of (p − y)·x over {rows:# row|# rows}{l2}, with x = 1 for the intercept."
-        if inspection.summed
-        else "gradient = mean of (p − y)·x over {rows:# row|# rows}{l2}, "
-        "with x = 1 for the intercept."
-    )
+    error = "(p − y)" if inspection.counts is None else "count·(p − y)"
+    error = f"({error} + h·(p − ½))" if problem.settings.firth else error
+    text = "gradient = mean of {error}·x over {rows:# row|# rows}"
+    if inspection.summed:
+        text = "gradient = sum of {error}·x over {rows:# row|# rows}"
+    elif inspection.counts is not None:
+        text = "gradient = (sum of {error}·x over {rows:# row|# rows}) / {cases:# case|# cases}"
+    total = Message(text, error=error, rows=inspection.row_count, cases=inspection.cases)
     l2 = inspection.l2[-1]
     penalty = Message(" + {l2:.8g} × weight (not for the intercept)", l2=l2) if l2 else ""
-    rule = Message(text, rows=inspection.row_count, l2=penalty)
+    rule = Message("{total}{l2}, with x = 1 for the intercept.", total=total, l2=penalty)
+    if problem.settings.firth:
+        text = "Firth's fit adds the part with h, the row's leverage, which draws p towards ½."
+        rule = joined(rule, Message(text))
     if problem.outputs > 1:
         rule = joined(rule, Message("Each class has its own p, and y is 1 for the row's class."))
     if not problem.is_scaled:

@@ -1,6 +1,7 @@
 """The weights as numbers that can be typed over, and as curves."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,9 +11,10 @@ from PySide6.QtWidgets import QBoxLayout
 
 from logreg_gui.app.session import Session
 from logreg_gui.core.data.table import number_text
+from logreg_gui.core.limits import MAX_TERMS
 from logreg_gui.core.messages import InputError, Message
 from logreg_gui.core.model.model import Model
-from logreg_gui.core.model.terms import INTERCEPT, Basis, centred, standardisation
+from logreg_gui.core.model.terms import INTERCEPT, Basis, centred, count_terms, standardisation
 from logreg_gui.core.training.presets import TEXTBOOK, preset_for
 from logreg_gui.ui.panels.class_table import short_names
 from logreg_gui.ui.panels.panel import Tab
@@ -164,8 +166,11 @@ class WeightsTab(Tab):
             return frame.model
         coding = self.session.editor.prepared.data.coding
         if not (self._untrained and self._untrained.coding is coding):
-            zeros = np.zeros((coding.outputs, 1 + len(coding.input_names)))
-            self._untrained = Model.of_table(Basis(coding), zeros)
+            # A formula with too many terms is refused only when training starts.
+            fits = not coding.terms or count_terms(coding, 1) <= MAX_TERMS
+            basis = Basis(coding if fits else replace(coding, terms=()))
+            zeros = np.zeros((coding.outputs, 1 + len(basis.names)))
+            self._untrained = Model.of_table(basis, zeros)
         return self._untrained
 
     def _tint(self, row: int, column: int) -> QColor | None:
