@@ -156,12 +156,21 @@ def test_generators_are_seeded_and_keep_the_size_and_balance(shape):
     assert made(noise=0.9)[:, :2].tolist() != made()[:, :2].tolist()
 
 
-def test_a_column_that_settles_some_rows_is_named_and_left_out():
+def test_a_column_that_settles_some_rows_is_named_with_a_fix():
     x, y = overlapping(features=2)
     rare = np.isin(np.arange(len(y)), np.flatnonzero(y)[:5])
     frame, kind, fixed = case(points_table(np.c_[x, rare], y), solver="newton")
     assert kind == "separable" and "“x3” is above 0" in diagnose(frame).message
-    assert (fixed.status, fixed.model.basis.names) == ("converged", ("x1", "x2"))
+    assert fixed.status == "converged" and fixed.problem.settings.firth
+    fixed = case(points_table(np.c_[x, rare], y), solver="newton", degree=2)[2]
+    assert (fixed.status, fixed.data.coding.input_names) == ("converged", ("x1", "x2"))
+
+
+def test_a_study_with_few_events_is_offered_firths_fit():
+    x, y = overlapping(features=4)
+    few = np.r_[np.flatnonzero(y)[:25], np.flatnonzero(y == 0)]
+    _, kind, fixed = case(points_table(x[few], y[few]), solver="newton")
+    assert kind == "few-events" and fixed.status == "converged" and diagnose(fixed) is None
 
 
 @pytest.mark.parametrize("solver", ["newton", "lbfgs"])
