@@ -14,6 +14,7 @@ from logreg_gui.ui.export.request import (
     PictureRequest,
     objection,
 )
+from logreg_gui.ui.canvas.slices import held_row, slice_remark
 from logreg_gui.ui.markers import Marker
 from logreg_gui.ui.plots.bowl_plot import BowlPlot
 from logreg_gui.ui.plots.cost_plot import CostPlot
@@ -94,8 +95,7 @@ def remark(plot: Plot, session: Session) -> str:
         elif scene.has_corners:
             remarks.append(Message("The nearer a point is to a corner, the likelier that class."))
         elif scene.is_slice and frame:
-            text = "A slice, with {inputs:# other input|# other inputs} held at the mean."
-            remarks.append(Message(text, inputs=others))
+            remarks.append(slice_remark(data.coding, held_row(session)))
         if len(scene.cloud.points) < len(data.train):
             remarks.append(f"A sample of {len(scene.cloud.points):,} points.")
         if scene.visible.density:
