@@ -1,22 +1,31 @@
 """The plots that a figure can hold, and the words that make each understood on its own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from logreg_gui.app.session import Session
 from logreg_gui.core.messages import InputError, Message
 from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas.canvas import Canvas
 from logreg_gui.ui.canvas.sheet_plot import SheetPlot
-from logreg_gui.ui.export.request import PLOTS, WITHOUT_A_RUN, PictureRequest, objection
+from logreg_gui.ui.export.request import (
+    PLOTS,
+    VALIDATION_PLOTS,
+    WITHOUT_A_RUN,
+    PictureRequest,
+    objection,
+)
+from logreg_gui.ui.canvas.slices import held_row, slice_remark
 from logreg_gui.ui.markers import Marker
 from logreg_gui.ui.plots.bowl_plot import BowlPlot
 from logreg_gui.ui.plots.cost_plot import CostPlot
+from logreg_gui.ui.plots.forest_plot import ForestPlot
 from logreg_gui.ui.plots.effects_plot import EffectsPlot
 from logreg_gui.ui.plots.waterfall_plot import WaterfallPlot
 from logreg_gui.ui.plots.plot import Plot
 from logreg_gui.ui.plots.roc_plot import EVALUATION_PLOTS
 from logreg_gui.ui.plots.sketch import Entry, Stroke
 from logreg_gui.ui.plots.surface_plot import SurfacePlot
+from logreg_gui.ui.plots.validation_plots import LossPlot, PathsPlot
 from logreg_gui.ui.plots.weights_plot import WeightsPlot
 from logreg_gui.ui.text import brief, shortened
 from logreg_gui.ui.theme import Theme
@@ -26,6 +35,9 @@ _KINDS: dict[str, Callable[[Session, Theme], Plot]] = {
     **{kind.name: kind for kind in EVALUATION_PLOTS},
     "sheet": SheetPlot,
     "bowl": BowlPlot,
+    "coefficients": ForestPlot,
+    "validation": LossPlot,
+    "paths": PathsPlot,
     "effects": EffectsPlot,
     "waterfall": WaterfallPlot,
 }
@@ -83,8 +95,7 @@ def remark(plot: Plot, session: Session) -> str:
         elif scene.has_corners:
             remarks.append(Message("The nearer a point is to a corner, the likelier that class."))
         elif scene.is_slice and frame:
-            text = "A slice, with {inputs:# other input|# other inputs} held at the mean."
-            remarks.append(Message(text, inputs=others))
+            remarks.append(slice_remark(data.coding, held_row(session)))
         if len(scene.cloud.points) < len(data.train):
             remarks.append(f"A sample of {len(scene.cloud.points):,} points.")
         if scene.visible.density:
@@ -93,7 +104,7 @@ def remark(plot: Plot, session: Session) -> str:
         remarks.append(plot.map.remark())
     else:
         remarks.append(plot.remark())
-    shows_every_run = isinstance(plot, CostPlot | SurfacePlot | BowlPlot)
+    shows_every_run = isinstance(plot, CostPlot | SurfacePlot | BowlPlot | LossPlot | PathsPlot)
     if frame and len(session.timeline.frames) > 1 and not shows_every_run:
         name, view = shortened(frame.run.name, 64), session.view_state.view
         if not isinstance(plot, Canvas) or plot.content.kind is ProjectionKind.SCORE:
@@ -103,17 +114,20 @@ def remark(plot: Plot, session: Session) -> str:
     return " ".join(filter(None, remarks))
 
 
-def caption(session: Session) -> tuple[str, str]:
+def caption(session: Session, plots: Sequence[str]) -> tuple[str, str]:
     """Which run and step; then the data, and how well the model fits it."""
-    timeline, data = session.timeline, session.shown_data
+    timeline, of_a_run = session.timeline, bool({*plots} - {*VALIDATION_PLOTS})
+    data = session.shown_data if of_a_run else session.editor.prepared.data
     text = "{rows:# point|# points}"
     if data.test:
         text = "{rows:# point|# points} and {test:,} for testing"
-    size = Message(text, rows=len(data.train), test=len(data.test or ()))
+    if data.train.counts is not None:
+        text = "{rows:,} cases and {test:,} for testing" if data.test else "{rows:,} cases"
+    size = Message(text, rows=data.train.cases, test=data.test.cases if data.test else 0)
     title = shortened(session.editor.title, 48)
     if data.edits_note:
         title = Message("{title} (edited)", title=title)
-    if (frame := timeline.frame) is None:
+    if (frame := timeline.frame) is None or not of_a_run:
         return title or "Data", size
     name = shortened(frame.run.name, 64)
     fit = [f"cost {brief(frame.cost)}"]

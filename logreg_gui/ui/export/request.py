@@ -16,12 +16,16 @@ PLOTS = {
     "calibration": "Calibration",
     "sheet": "Probability sheet",
     "bowl": "Cost bowl",
+    "coefficients": "Odds ratios",
+    "validation": "Cross-validated loss",
+    "paths": "Paths of the weights",
     "effects": "Effects",
     "waterfall": "One prediction",
 }
 REPORT_PLOTS = ("canvas", "roc", "precision-recall", "calibration", "cost", "weights", "surface")
 """The 3-D views are left out: on a page they cannot turn, and they repeat two of these."""
-WITHOUT_A_RUN = ("canvas",)
+VALIDATION_PLOTS = "validation", "paths"
+WITHOUT_A_RUN = "canvas", *VALIDATION_PLOTS
 _LANDSCAPES = ("surface", "sheet", "bowl")
 STILLS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 FORMATS = STILLS | {".gif": "Animated GIF", ".html": "Web page"}
