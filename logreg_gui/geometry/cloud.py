@@ -19,7 +19,7 @@ _ROWS_AT_ONCE = 1 << 16
 PROBABILITY_RANGE = (-0.12, 1.12)
 SCORE_SAMPLE = 2000
 CROWDED = 150
-_SMALLEST, _LARGEST = 0.5, 2.5
+_SMALLEST, _LARGEST = 0.5, 3.0
 """A counted point's width, against that of a plain one."""
 HeldRow = tuple[int, tuple[float, ...]]
 """The position in the table of the row that a slice goes through, and its inputs."""

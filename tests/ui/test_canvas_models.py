@@ -23,7 +23,9 @@ def show(ui, cells, model=None, solver=None, **columns):
     table = table_of(cells)
     document = Document(Revision(table), propose_columns(table, **columns)[0])
     solver = replace(WATCHED, **solver or {})
-    ui.session.editor.load(replace(document, model=ModelSettings(**model or {}), solver=solver), "t")
+    ui.session.editor.load(
+        replace(document, model=ModelSettings(**model or {}), solver=solver), "t"
+    )
     ui.page("train")
 
 
@@ -45,8 +47,8 @@ def test_nothing_is_drawn_or_added_where_a_transform_has_no_value(ui):
     ui.train()
     ui.session.view_state.update(extent=(-5, 5, -4, 4))
     assert_allclose(ui.frame.model.scores(np.vstack(boundary_lines(ui.canvas))), 0, atol=1e-8)
-    picture, card = ui.canvas.viewport().grab().toImage(), ui.canvas.theme.card
-    assert picture.pixelColor(ui.pixel(-2.7, 3.3)).lightness() >= 253, card
+    picture = ui.canvas.viewport().grab().toImage()
+    assert picture.pixelColor(ui.pixel(-2.7, 3.3)).lightness() >= 253
     assert picture.pixelColor(ui.pixel(4.7, 3.3)).lightness() < 240
     ui.tab("three_d")
     assert not ui.window.findChild(SheetPlot).grab().isNull()
@@ -86,11 +88,15 @@ def test_a_slice_says_where_it_is_and_rings_the_rows_that_it_does_not_speak_for(
     ui.session.view_state.update(axes=("a", "b"))
     ui.train()
     typical = f"Typical values: c = {np.median(cells['c']):.6g}, g = v"
-    assert ui.text("slice_values") == typical and not ui.find("slice_at").isEnabled()
+    assert ui.text("slice_values") == typical
+    ui.press("slice_at")
+    assert "First select" in ui.text("banner_text") + ui.text("status")
 
     ringed = {}
     monkeypatch.setattr(
-        point_painter, "mark", lambda _, __, points, ring: ringed.update({ring.outline: points.source})
+        point_painter,
+        "mark",
+        lambda _, __, points, ring: ringed.update({ring.outline: points.source}),
     )
     ui.canvas.redraw()
     ui.canvas.grab()
@@ -124,7 +130,7 @@ def test_the_step_adds_up_from_its_rows_and_its_script_runs(ui, model, solver, c
     show(ui, study(12), model, solver, formula="y ~ log(a)*b", counts=counts)
     ui.window.resize(1800, 900)
     ui.tab("step")
-    ui.menu("step")
+    ui.press("step")
     ui.settle()
     grid, rows = ui.find("step_rows"), np.array(ui.cells("step_rows"), dtype=float)
     table = dict(zip(grid.cells.headers, rows.T, strict=True))
@@ -136,6 +142,6 @@ def test_the_step_adds_up_from_its_rows_and_its_script_runs(ui, model, solver, c
     ui.press("step_copy")
     exec(QApplication.clipboard().text(), names := {})
     assert names["gradient"][3] == pytest.approx(float(gradient), rel=1e-4)
-    ui.menu("step")
+    ui.press("step")
     ui.settle()
     assert_allclose(names["w"], ui.frame.theta)

@@ -212,6 +212,7 @@ class Canvas(Plot):
         theme, scene, view_state = self.theme, self.content, self.session.view_state
         size, coding = point_painter.point_size(scene), scene.cloud.data.coding
         entries: list[tuple[Stroke | Marker, str]] = [*self.models.outline(sketch)]
+        entries += point_painter.share_legend(scene, theme)
         if view_state.view.mistakes and len(wrong := point_painter.mistakes(scene)):
             # Where the regions do not show the mistakes, the rings must stand out.
             ring = size if point_painter.pulls_help(scene) else 10

@@ -20,6 +20,7 @@ from logreg_gui.ui.widgets.controls import Choice, Label, LiveLabel, button, chi
 from logreg_gui.ui.widgets.layouts import column, holder, row, set_role
 
 _PULL = Message("A point's pull is p − y: how hard it drags the boundary its way.")
+_HOW_TO_SLICE = Message("First select one point, or one table row that the model uses.")
 _WAYS = {
     "slice": "Two features, with the others at typical values or at those of one row",
     "score": "Each point at its score z, where the boundary is exact for any number of features. "
@@ -53,8 +54,7 @@ class CanvasCard(QFrame):
         self._held = LiveLabel(role="muted")
         self._held.setObjectName("slice_values")
         self._held.setContentsMargins(8, 0, 0, 0)
-        tip = "Select one point, or one row of the table, and the slice can go through it"
-        self._hold = button("slice_at", "Slice at a row", tip, self._move_slice, "link")
+        self._hold = button("slice_at", "Slice at a row", _HOW_TO_SLICE, self._move_slice, "link")
         self._slice = holder(row((self._held, 1), self._hold))
         above = self._chooser, self._slice, self.header
         self.setLayout(column(*above, (self.canvas, 1), spacing=0, margin=5))
@@ -106,6 +106,8 @@ class CanvasCard(QFrame):
 
     def _move_slice(self) -> None:
         one, table = self._offered_row(), self._session.editor.prepared.table
+        if one is None and self.canvas.content.cloud.row is None:
+            self._session.notices.post(_HOW_TO_SLICE)
         chosen = None if one is None else int(table.ids_of(np.array([one]))[0])
         self._session.view_state.update(slice_row=chosen)
 
@@ -118,7 +120,6 @@ class CanvasCard(QFrame):
         text = text if offered is None else "Slice at row {row:,}"
         self._hold.setText(Message(text, row=(offered or 0) + 1))
         self._hold.setAccessibleName(self._hold.text())
-        self._hold.setEnabled(offered is not None or cloud.row is not None)
 
     def _refresh(self) -> None:
         scene = self.canvas.content
@@ -185,7 +186,6 @@ class CanvasCard(QFrame):
         if scene.kind is ProjectionKind.SCORE and len(scene.cloud.points) < len(data.train):
             remarks.append(f"{len(scene.cloud.points):,} shown")
         if counted and not scene.visible.density:
-            remarks += [Message("diamonds are observed shares")] * bool(scene.cloud.shares)
             remarks.append(Message("size shows cases"))
         if scene.visible.density:
             remarks.append("zoom in for single points")

@@ -48,7 +48,7 @@ def prediction_marker(colour: str, size: float = 10) -> Marker:
 
 
 def share_marker(theme: Theme, size: float = 10) -> Marker:
-    return Marker(Shape.DIAMOND, size * 0.8, theme.best, theme.card, 1)
+    return Marker(Shape.DIAMOND, size * 1.1, theme.best, theme.card, 1)
 
 
 def draw_points(sketch: Sketch, scene: Scene) -> None:
@@ -152,12 +152,15 @@ def class_legend(coding: Coding, theme: Theme) -> list[Entry]:
     ]
 
 
+def share_legend(scene: Scene, theme: Theme) -> list[Entry]:
+    return [(share_marker(theme, 8), Message("observed share"))] if scene.cloud.shares else []
+
+
 def point_legend(scene: Scene, theme: Theme, view: View) -> list[Entry]:
     data = scene.cloud.data
     entries = class_legend(data.coding, theme)
     if data.test and not scene.visible.density:
         entries.append((Marker(Shape.CIRCLE, 8.5, theme.card, theme.muted, 1.6), "test row"))
-    entries += [(share_marker(theme), Message("observed share"))] * bool(scene.cloud.shares)
     if scene.frames and scene.is_slice and not scene.visible.density:
         entries.append((prediction_marker(theme.muted, 6), Message("the row's own prediction")))
     if scene.frames and rings_help(scene) and not scene.visible.density:

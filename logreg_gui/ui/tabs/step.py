@@ -148,8 +148,8 @@ class StepTab(Tab):
         )
         self._note.setText(f"{_subject(inspection, term)} {inspection.explanation.note}".strip())
 
-        long_names = frame.problem.outputs > 1 or frame.problem.is_sparse or frame.data.coding.terms
-        beside = 20 if long_names else 9
+        is_wide = frame.problem.outputs > 1 or frame.problem.is_sparse
+        beside = 20 if is_wide else 14 if frame.data.coding.terms else 9
         width = max(self._column_width(len(columns), beside), _NARROWEST)
 
         def cell(row: int, column: int) -> str:
