@@ -56,13 +56,14 @@ def _offering_trials(document: Document, table: Table) -> Document:
     for trials, column in permutations(counts[::-1], 2):
         if _TRIALS_NAME.fullmatch(trials.name) and column_edits.are_successes(column, trials):
             roles = {"label": column.name, "trials": trials.name}
-            offers[Message("“{label}” counts successes out of “{trials}”", **roles)] = roles
+            offers[Message("Predict “{label}” out of “{trials}”", **roles)] = roles
     if not offers:
         return document
-    document = column_edits.revised(document, table, **next(iter(offers.values())))
+    roles = next(iter(offers.values()))
+    document = column_edits.revised(document, table, **roles)
     offers |= {text: {**a, "trials": None} for text, a in value_of(asked, "answers").items()}
-    text = "Choose what to predict. Each row may count successes out of “{trials}”."
-    question = ask(text, Action.CHOOSE_LABEL, offers, trials=document.columns.trials)
+    text = "Choose what to predict. “{label}” may count the successes out of “{trials}”."
+    question = ask(text, Action.CHOOSE_LABEL, offers, **roles)
     return replace(document, questions=(question, *document.questions))
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
@@ -94,7 +94,7 @@ class SettingsPanel(Panel):
         self._limit.show_value(solver.epochs if self._in_epochs else solver.steps)
         self._unit.show_value(self._in_epochs)
         self._unit.setVisible(kind.stochastic or self._in_epochs)
-        values = vars(model) | vars(solver) | {"init": solver.init or kind.default_init}
+        values = asdict(model) | asdict(solver) | {"init": solver.init or kind.default_init}
         applies = {option.name: option in kind.options for option in SOLVER_OPTIONS}
         applies["l1"] = (kind.supports_l1 or model.l1 > 0) and not model.firth
         applies["l2"], applies["firth"] = not model.firth, allows_firth(document) or model.firth

@@ -186,7 +186,7 @@ def binomial(frame):
 
 def test_trials_are_offered_and_survive_edits(ui, tmp_path):
     ui.open(saved(tmp_path, DOSES))
-    assert offered(ui, "answer")[0] == "“dead” counts successes out of “total”"
+    assert offered(ui, "answer")[0] == "Predict “dead” out of “total”"
     reopen(ui, tmp_path)
     finish(ui)
     assert not ui.text("question") and ui.text("data_count") == "4 rows"
