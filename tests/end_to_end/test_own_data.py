@@ -17,6 +17,7 @@ def test_horse_colic_has_19_of_67_test_errors(ui, real_file):
     ui.choose("test_kind", "A separate file…")
     ui.pick_file(real_file("horseColicTest.txt"))
     ui.train()
+    ui.tab("evaluate")
     assert "test errors: 19 of 67" in ui.text("status")
     assert int(ui.text("false_positives")) + int(ui.text("false_negatives")) == 19
     assert ui.text("accuracy") == "71.6%"

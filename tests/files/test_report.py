@@ -1,3 +1,4 @@
+import re
 from html.parser import HTMLParser
 
 import numpy as np
@@ -36,6 +37,10 @@ class Page(HTMLParser):
         if self._open == "td":
             self.rows[-1].append(data)
 
+    def weight(self, name):
+        """With its standard error."""
+        return [float(cell) for cell in next(row for row in self.rows if row[:1] == [name])[3:5]]
+
     def numbers(self, name, which=0):
         row = [row for row in self.rows if row[:1] == [name]][which]
         return [float(cell.rstrip("%")) for cell in row[1:]]
@@ -53,7 +58,9 @@ def test_the_figures_are_those_of_other_programs():
     peer = sm.Logit(Y[:150], sm.add_constant(X[:150])).fit(disp=0)
     x = X[:150, 1]
     assert page.numbers("x2", -1) == pytest.approx([x.mean(), x.std(), x.min(), x.max()], rel=1e-5)
-    assert page.numbers("x2", -2)[:2] == pytest.approx([peer.params[2], peer.bse[2]], rel=1e-3)
+    assert page.weight("x2") == pytest.approx([peer.params[2], peer.bse[2]], rel=1e-3)
+    low, high = np.exp(peer.conf_int()[2])
+    assert re.search(rf"{np.exp(peer.params[2]):.3g}0* \({low:.3g}0* to {high:.3g}0*\)", page.text)
     y, p = Y[150:], peer.predict(sm.add_constant(X[150:]))
     for name, value in {
         "Accuracy": 100 * metrics.accuracy_score(y, p >= 0.5),
@@ -84,7 +91,7 @@ def test_a_penalised_race_says_what_cannot_be_compared_or_tested():
     page = Page(report_html("", [finished(data, l2=1), finished(data, "Other", "gd")], []))
     assert "Other (other penalty: not comparable)" in page.text
     assert "Standard errors hold only without a penalty" in page.text
-    assert len(page.numbers("intercept")) == 1
+    assert len(page.numbers("intercept (odds)")) == 2
 
 
 def test_huge_inputs_are_summarised_without_overflow():

@@ -37,7 +37,12 @@ def history(frame, folder):
 def test_counts_give_the_report_and_the_history_of_repeated_rows(model, tmp_path):
     frames = counted_and_repeated(**model)
     ours, plain = (Page(report_html("", [frame, frame], [])) for frame in frames)
-    assert ours.rows == plain.rows
+    # Rounding can part the scores of repeated rows, which then no longer tie on a curve.
+    for one, other in zip(ours.rows, plain.rows, strict=True):
+        if one[:1] in (["Area under the ROC curve"], ["Average precision"]):
+            assert ours.numbers(one[0]) == pytest.approx(plain.numbers(one[0]), abs=5e-4)
+        else:
+            assert one == other
     assert f"on {COUNTS[:60].sum()} cases in 60 rows" in ours.text
     pd.testing.assert_frame_equal(*(history(frame, tmp_path) for frame in frames))
 
@@ -57,11 +62,11 @@ def test_the_report_leads_with_the_model_and_ends_with_the_solver():
     coding = Coding(features, "ill", ("yes",), ("no",), terms=terms)
     rows = rows_of(np.column_stack([X[:, 0], X[:, 1] > 0]), Y)
     frame = finished(Dataset(coding, rows, notes=("Dropped 3 rows.",)))
-    figures = [(name, f"plot of {name}", b"") for name in ("cost", "roc", "effects", "forest")]
+    figures = [(name, f"plot of {name}", b"") for name in ("cost", "roc", "effects", "coefficients")]
     page = report_html("", [frame], figures)
     order = (
         *("Predicting ill = yes on 90 rows", "ill ~ dose + ward + dose:ward", "ward=west"),
-        *("Dropped 3 rows.", "plot of forest", "dose:ward=east", "plot of effects"),
+        *("Dropped 3 rows.", "plot of coefficients", "dose:ward=east", "plot of effects"),
         *("called yes", "plot of roc", "Newton", "plot of cost"),
     )
     assert sorted(order, key=page.index) == list(order)

@@ -15,7 +15,8 @@ from logreg_gui.core.arrays import dense
 from logreg_gui.core.data.dataset import Coding, Rows
 from logreg_gui.core.data.formula import formula_text, quoted
 from logreg_gui.core.evaluation.metrics import Confusion, confusion, roc
-from logreg_gui.core.evaluation.statistics import HEADINGS, NotAtOptimum, coefficient_table
+from logreg_gui.core.evaluation.odds_table import OddsTable
+from logreg_gui.core.evaluation.statistics import Coefficient, NotAtOptimum, coefficient_table
 from logreg_gui.core.messages import Message
 from logreg_gui.core.model.model import Model, class_keys, log_losses
 from logreg_gui.core.model.settings import RATE
@@ -27,10 +28,11 @@ from logreg_gui.files.exports.formulas import equation_text
 
 _TERMS_IN_THE_EQUATION, _TERMS_IN_THE_FORMULA = 12, 60
 _WORDS_FOR_A_CLASS = 15
-_SECTIONS = {
-    "forest": "Coefficients",
-    **dict.fromkeys(("effects", "waterfall", "canvas", "sheet"), "Effects"),
-    **dict.fromkeys(("roc", "precision-recall", "calibration"), "Evaluation"),
+_PLACES = {
+    "coefficients": "Coefficients",
+    "effects": "Effects",
+    **dict.fromkeys(("canvas", "sheet", "roc", "precision-recall", "calibration"), "Evaluation"),
+    **dict.fromkeys(("waterfall", "validation", "paths"), "Evaluation"),
 }
 """Where each plot goes. The others are about the training."""
 
@@ -187,29 +189,22 @@ def _runs(frames: Sequence[Frame]) -> ReportTable:
 
 
 def _coefficients(frame: Frame) -> ReportTable:
-    model = frame.model
-    notes = [*definitions(model.basis).values()]
+    """The table for a paper as text, with the weights in enough digits to use."""
+    notes, wald = [*definitions(frame.model.basis).values()], tuple[Coefficient, ...]()
     try:
-        table = coefficient_table(frame.result)
+        fit = frame.summary.statistics or coefficient_table(frame.result)
     except NotAtOptimum as reason:
-        weights, shown = model.table, np.ones(model.table.shape, dtype=bool)
-        if model.coding.classes:
-            weights, shown[0] = weights - weights[0], False
-            text = "Each weight compares its class with “{reference}”."
-            notes.append(Message(text, reference=model.coding.class_name(0)))
-        if model.coding.has_words:
-            shown[:, 1:] &= ~model.coding.is_word
-            notes.append("The words are left out here. Export the weights to see them all.")
-        names = parameter_names(model.basis)
-        rows = [[names[i], f"{weights.flat[i]:.9g}"] for i in np.flatnonzero(shown)]
-        return ReportTable(HEADINGS[:2], rows, [*notes, str(reason)])
-    rows = [
-        [c.name, f"{c.estimate:.9g}", *(_number(value, 4) for value in astuple(c)[2:])]
-        for c in table.coefficients
-    ]
-    fit = f"Deviance {table.deviance:,.2f} (null {table.null_deviance:,.2f})"
-    fit += "." if table.aic is None else f"; AIC {table.aic:,.2f}."
-    return ReportTable(HEADINGS, rows, [*notes, fit, *table.notes])
+        notes.append(reason.message)
+    else:
+        text = "The intervals are Wald's. Deviance {deviance:,.2f} (null {null_deviance:,.2f})"
+        text += "." if fit.aic is None else "; AIC {aic:,.2f}."
+        notes, wald = [*notes, Message(text, **vars(fit)), *fit.notes], fit.coefficients
+    table, rows = OddsTable(frame.model, coefficients=wald, with_weights=True), []
+    for line in table.lines:
+        cells = dict(zip(table.headings, table.cells(line), strict=True))
+        cells["estimate"] = "" if line.cell is None else f"{table.weights[line.cell]:.9g}"
+        rows.append(["\u2003" * line.depth + line.label, *cells.values()])
+    return ReportTable([Message("Term"), *table.headings.values()], rows, notes)
 
 
 def _metrics(frame: Frame) -> list[ReportTable]:
@@ -289,7 +284,7 @@ def report_html(
     equation = equation_text(frame.model, 4, _TERMS_IN_THE_EQUATION)
     coding, pictures = frame.data.coding, defaultdict[str, str](str)
     for name, alternative, svg in figures:
-        pictures[_SECTIONS.get(name, "Training")] += _figure(alternative, svg)
+        pictures[_PLACES.get(name, "Training")] += _figure(alternative, svg)
     facts = dict.fromkeys([*_model_notes(frame), *notes, *frame.data.notes])
     parts = [
         _tag("h1", heading),
@@ -305,7 +300,7 @@ def report_html(
         _section("The words that count most", _table(_words(frame.model)))
         if coding.has_words
         else "",
-        _section("Effects", _pair(pictures["Effects"])),
+        _section("Effects", pictures["Effects"]),
         _section("Evaluation", _pair(*map(_table, _metrics(frame))), _pair(pictures["Evaluation"])),
         _section("Inputs", _table(_inputs(frame))),
         _section(

@@ -96,6 +96,10 @@ def _report(renderer: OffscreenRenderer, request: PictureRequest) -> str:
     for done, name in enumerate(request.plots):
         progress.report(done / (len(request.plots) + 1))
         size = renderer.snapshot.size_for([name]) if name == "coefficients" else _REPORT_PLOT
+        if name == "effects":  # it has the page's width, and a panel for each feature
+            coding = renderer.snapshot.coding
+            panels = min(len(coding.features), 64) + 12 * coding.has_words
+            size = 1000, max(420, 200 + 45 * panels)
         renderer.arrange(replace(request, plots=(name,), size=size, caption=False))
         figures.append((name, PLOTS[name], renderer.draw(as_svg)))
     snapshot, frames = renderer.snapshot, renderer.frames()

@@ -31,6 +31,7 @@ class WorstRows(Panel):
         """The columns that are shown: a text, or the features if they are few."""
         self._grid = Grid("worst_rows", "Worst-fitted rows")
         self._grid.cells.text_columns = (_CLASS, _VALUES)
+        self._grid.cells.centred_columns = (_PLACE, _CHANCE, _CASES)
         PlainCells(self._grid)
         self._grid.rowsPicked.connect(lambda: self._pick(self._grid.picked_rows()))
         heading = LiveLabel(Message("Worst-fitted rows"), "heading")
@@ -58,7 +59,7 @@ class WorstRows(Panel):
         texts = [f for f in features if f.words is not None]
         shown = texts[:1] or (features if len(features) <= _MOST_VALUES else ())
         self._names = [f.name for f in shown if self._table and f.name in self._table.names]
-        headers = place, data.coding.label, "Probability", "Cases", ", ".join(self._names)
+        headers = place, "Class", "Probability", "Cases", ", ".join(self._names)
         if grid.fill(headers, len(one.worst) if one else 0, self._cell):
             grid.set_widths((6, 7, 9, 6, 10), stretch=_VALUES if self._names else _CLASS)
         grid.setColumnHidden(_VALUES, not self._names)

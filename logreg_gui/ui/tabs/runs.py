@@ -158,9 +158,9 @@ class RunsTab(Tab):
         """Hides empty columns. Without room for all, those that say least go, so that names fit."""
         hidden = [index for index, is_filled in filled.items() if not is_filled]
         all_converged = all(run.status is Status.CONVERGED for run in self._runs)
-        spare = [_ENDING if all_converged else _RIGHT, _RIGHT if all_converged else _STEPS]
+        spare = [*[_ENDING] * all_converged, _RIGHT, _STEPS]
         room = self.width() / self.fontMetrics().horizontalAdvance("0") - _NAME_WIDTH
-        for index in spare[: sum(filled.values())]:
+        for index in spare if any(filled.values()) else ():
             if sum(w + 1.5 for c, w in enumerate(_WIDTHS) if c not in (*hidden, _NAME)) > room:
                 hidden.append(index)
         hidden += [_ENDING] * appearance().presenting

@@ -9,8 +9,11 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 
+from logreg_gui.app.storage import projects
+from logreg_gui.files.project.archive import load_project, save_project
 from logreg_gui.core.data.split import Holdout
 from logreg_gui.core.data.table import points_table
+from logreg_gui.files.reading import read_table
 from tests.own_data import click_cell, fit, saved
 from tests.problems import overlapping
 
@@ -85,8 +88,24 @@ def test_the_chosen_class_is_in_the_plots_and_in_their_picture(ui, tmp_path):
     auc = metrics.roc_auc_score(ui.rows.y == 1, p)
     assert ui.find("roc").curves["training"].auc == pytest.approx(auc)
     assert not ui.text("use_suggested")
+    save_project(tmp_path / "iris.logreg", projects.snapshot(ui.session))
+    ui.session.view_state.update(evaluated_class=0)
+    projects.restore(ui.session, load_project(tmp_path / "iris.logreg"))
+    ui.settle()
     ui.menu("export_report")
     ui.pick_file(tmp_path / "report.html")
     pictures = re.findall(r"base64,([^\"]*)", (tmp_path / "report.html").read_text("utf-8"))
     about = [svg for svg in map(b64decode, pictures) if b"versicolor, against" in svg]
     assert len(about) == 3 and f"AUC {auc:.3f}".encode() in about[0]
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_overflowing_scores_and_test_rows_of_one_class_are_drawn(ui, tmp_path, classes):
+    table = pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "y": np.arange(len(Y)) % classes})
+    ui.open(saved(tmp_path, table))
+    evaluate(ui, holdout=Holdout(table=read_table(saved(tmp_path, table[table.y == 1], "t.csv")).table))
+    model = ui.frame.model
+    ui.session.trainer.set_weights(replace(model, weights=np.sign(model.weights) * 1e305))
+    ui.tab("evaluate")
+    ui.window.grab()
+    assert list(ui.find("calibration").curves) == ["training"] and len(ui.cells("worst_rows")) == 10

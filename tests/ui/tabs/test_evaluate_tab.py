@@ -21,6 +21,12 @@ def evaluating(ui):
     ui.tab("evaluate")
 
 
+def train(ui):
+    ui.page("train")
+    ui.train()
+    ui.tab("evaluate")
+
+
 def check_against_scikit_learn(ui, rows, curve, threshold=0.5):
     p = ui.frame.model.probabilities(rows.x)
     called = p >= threshold
@@ -37,27 +43,25 @@ def test_metrics_for_training_and_test_rows(ui, evaluating):
     assert ui.text("accuracy") == "–"
     ui.press("evaluate_test")  # there are no test rows yet, so it offers to hold some out
     ui.choose("test_kind", "A share of each class")
-    ui.page("train")
-    ui.train()
-    ui.tab("evaluate")
+    train(ui)
     check_against_scikit_learn(ui, ui.frame.data.test, "test")
     ui.press("evaluate_training")
     check_against_scikit_learn(ui, ui.rows, "training")
     ui.session.trainer.seek(0)
     check_against_scikit_learn(ui, ui.rows, "training")
-    ui.press("reset")
+    ui.session.trainer.reset()
     assert ui.text("accuracy") == "–" and not ui.find("roc").curves
 
 
 def test_a_drag_of_the_threshold_is_live_and_one_undo_entry(ui, evaluating):
-    ui.train()
+    train(ui)
     slider, stack = ui.find("threshold"), ui.session.editor.undo_stack
-    before = ui.canvas.grab().toImage()
+    before = ui.find("roc").grab().toImage()
     QTest.mousePress(slider, LEFT, pos=slider.rect().center())
     for tenths in (6, 7, 8):
         QTest.mouseMove(slider, QPoint(slider.width() * tenths // 10, 5))
     threshold = ui.frame.model.threshold
-    assert threshold == pytest.approx(0.8, abs=0.03) and ui.canvas.grab().toImage() != before
+    assert threshold == pytest.approx(0.8, abs=0.03) and ui.find("roc").grab().toImage() != before
     check_against_scikit_learn(ui, ui.rows, "training", threshold)
     QTest.mouseRelease(slider, LEFT)
     assert stack.count() == 1

@@ -131,9 +131,9 @@ def test_a_typed_weight_changes_only_its_own_class(ui):
 @pytest.mark.parametrize("classes", [3, 30])
 def test_the_confusion_matrix_and_the_figures_by_class(ui, classes):
     load(ui, points(classes, 900), test=0.3, l2=1.0, solver="newton")
-    ui.tab("evaluate")
     ui.train()
-    assert not ui.find("roc").isVisible() and not ui.find("threshold").isVisible()
+    ui.tab("evaluate")
+    assert not ui.find("threshold").isVisible()
     assert not ui.find("misread").isVisible()
     for chip, rows in (("test", ui.frame.data.test), ("training", ui.rows)):
         ui.press(f"evaluate_{chip}")
@@ -143,21 +143,21 @@ def test_the_confusion_matrix_and_the_figures_by_class(ui, classes):
         )[1:]
         called = ui.frame.model.probabilities(rows.x).argmax(axis=1)
         assert table[:, 0].tolist() == [f"k{k:02}" for k in range(classes)]
-        assert (numbers(table[:, 1:-3]) == metrics.confusion_matrix(rows.y, called)).all()
+        assert (numbers(table[:, 1:-4]) == metrics.confusion_matrix(rows.y, called)).all()
         p, r, f1, _ = metrics.precision_recall_fscore_support(rows.y, called, zero_division=np.nan)
-        assert table[:, -3].tolist() == ["–" if np.isnan(v) else f"{v:.1%}" for v in p]
-        assert table[:, -2:].tolist() == [
+        assert table[:, -4].tolist() == ["–" if np.isnan(v) else f"{v:.1%}" for v in p]
+        assert table[:, -3::2].tolist() == [
             [f"{a:.1%}", f"{b:.3f}"] for a, b in zip(r, f1, strict=True)
         ]
         assert f"{metrics.accuracy_score(rows.y, called):.1%}" in ui.text("class_summary")
 
 
 def test_the_matrix_follows_a_change_in_the_number_of_classes(ui):
-    ui.tab("evaluate")
     for classes in (3, 12, 4):
         load(ui, points(classes), steps=3)
         ui.train()
-        assert [len(row) for row in ui.cells("class_table")] == [classes + 4] * classes
+        ui.tab("evaluate")
+        assert [len(row) for row in ui.cells("class_table")] == [classes + 5] * classes
 
 
 def test_step_and_predict_give_each_class_its_probability(ui):
