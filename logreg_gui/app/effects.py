@@ -71,9 +71,13 @@ class EffectFinder:
         work = sum(len(sweep.points) for sweep in self._sweeps.values()) * coding.outputs
         work *= 1 + (0 if model.basis.is_linear else len(model.basis.terms) // 2)
         work *= len(asked.labels) + 1 if covariance else 1
-        size = max(int((_WORK_IN_MOTION if in_motion else _WORK_AT_REST) / (work + 1)), _FEWEST_ROWS)
+        size = max(
+            int((_WORK_IN_MOTION if in_motion else _WORK_AT_REST) / (work + 1)), _FEWEST_ROWS
+        )
         if size != self._sample[0]:
             self._sample = size, sampled(rows, size)
         some = self._sample[1]
-        panels = [one.effect(model, some, covariance, asked.labels) for one in self._sweeps.values()]
+        panels = [
+            one.effect(model, some, covariance, asked.labels) for one in self._sweeps.values()
+        ]
         return Effects(coding, asked, panels, names + words, None if some is rows else size)

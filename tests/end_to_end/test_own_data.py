@@ -116,11 +116,11 @@ def test_libsvm_is_refused_by_name(ui, real_file):
 def test_the_admissions_table_is_the_published_one(ui, real_file):
     ui.open(real_file("binary.csv"))
     click_cell(ui, "features", "rank", 3)
-    ui.tab("evaluate")
-    ui.press("coefficients")
-    ui.press("get_there")
+    ui.tab("coefficients")
+    ui.session.view_state.update(speed=0)
+    ui.press("train_first")
     ui.settle()
-    assert ui.cells("coefficient_table")[0][:3] == ["intercept", "-3.98998", "1.13995"]
+    assert "gpa\t2.23 (1.17 to 4.28)\t0.015" in ui.find("coefficients").accessibleDescription()
     assert "AIC 470.52" in ui.text("coefficients_summary")
 
 

@@ -88,7 +88,9 @@ def test_a_damaged_formula_is_refused(change):
 def test_a_formula_with_too_many_terms_is_refused_before_they_are_made():
     features = [{"name": name, "levels": [*map(str, range(300))]} for name in "abcd"]
     with pytest.raises(InputError, match="damaged"):
-        model_from_json(json.loads(FIXTURE.read_text()) | {"features": features, "formula": "a:b:c:d"})
+        model_from_json(
+            json.loads(FIXTURE.read_text()) | {"features": features, "formula": "a:b:c:d"}
+        )
 
 
 @pytest.mark.parametrize("classes", [(), (("0",), ("1",), ("2",))])
@@ -98,7 +100,9 @@ def test_every_form_gives_the_models_probabilities(tmp_path, formula, classes):
     for suffix in ("json", "py", "csv", "txt"):
         export_model(result_of(model), tmp_path / f"m.{suffix}")
     wanted = score_table(model, table_of(rows)).probabilities
-    assert (score_table(load_model(tmp_path / "m.json"), table_of(rows)).probabilities == wanted).all()
+    assert (
+        score_table(load_model(tmp_path / "m.json"), table_of(rows)).probabilities == wanted
+    ).all()
     assert (np.loadtxt(tmp_path / "m.txt").T == model.table).all()
     assert [*pd.read_csv(tmp_path / "m.csv")["term"][1:]] == [*model.basis.names]
     probability = runpy.run_path(str(tmp_path / "m.py"))["probability"]
@@ -171,7 +175,9 @@ def test_powers_of_a_0_1_column_score_the_same_with_or_without_their_terms(scale
     coding = Coding((Feature("a"), Feature("s", binary=binary)), "y")
     saved = model_to_json(model := random_model(Basis(coding, 3, *scales)))
     assert ("binary" in json.dumps(saved)) == binary
-    assert "binary" not in json.dumps(model_to_json(replace(model, basis=Basis(coding), weights=np.ones(2))))
+    assert "binary" not in json.dumps(
+        model_to_json(replace(model, basis=Basis(coding), weights=np.ones(2)))
+    )
     rows = cells() | {"s": [row % values for row in range(24)]}
     wanted = score_table(model, table_of(rows)).probabilities
     loaded = model_from_json(saved | {"version": 1 + binary})

@@ -23,7 +23,9 @@ def show(ui, cells, model=None, solver=None, **columns):
     table = table_of(cells)
     document = Document(Revision(table), propose_columns(table, **columns)[0])
     solver = replace(WATCHED, **solver or {})
-    ui.session.editor.load(replace(document, model=ModelSettings(**model or {}), solver=solver), "t")
+    ui.session.editor.load(
+        replace(document, model=ModelSettings(**model or {}), solver=solver), "t"
+    )
     ui.page("train")
 
 
@@ -90,7 +92,9 @@ def test_a_slice_says_where_it_is_and_rings_the_rows_that_it_does_not_speak_for(
 
     ringed = {}
     monkeypatch.setattr(
-        point_painter, "mark", lambda _, __, points, ring: ringed.update({ring.outline: points.source})
+        point_painter,
+        "mark",
+        lambda _, __, points, ring: ringed.update({ring.outline: points.source}),
     )
     ui.canvas.redraw()
     ui.canvas.grab()

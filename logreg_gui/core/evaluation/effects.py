@@ -230,7 +230,9 @@ def typical_texts(coding: Coding, rows: Rows) -> dict[str, str]:
 
 
 def _settings(coding: Coding, rows: Rows) -> Iterator["_Setting"]:
-    return (_Setting(coding, rows, f.name) for f in coding.features if f.words is None and len(rows))
+    return (
+        _Setting(coding, rows, f.name) for f in coding.features if f.words is None and len(rows)
+    )
 
 
 class _Setting:

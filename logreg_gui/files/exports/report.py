@@ -28,7 +28,7 @@ from logreg_gui.files.exports.formulas import equation_text
 _TERMS_IN_THE_EQUATION, _TERMS_IN_THE_FORMULA = 12, 60
 _WORDS_FOR_A_CLASS = 15
 _SECTIONS = {
-    "forest": "Coefficients",
+    "coefficients": "Coefficients",
     **dict.fromkeys(("effects", "waterfall", "canvas", "sheet"), "Effects"),
     **dict.fromkeys(("roc", "precision-recall", "calibration"), "Evaluation"),
 }

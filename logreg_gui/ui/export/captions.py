@@ -7,6 +7,7 @@ from logreg_gui.core.messages import InputError, Message
 from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas.canvas import Canvas
 from logreg_gui.ui.canvas.sheet_plot import SheetPlot
+from logreg_gui.ui.canvas.slices import held_row, slice_remark
 from logreg_gui.ui.export.request import (
     PLOTS,
     VALIDATION_PLOTS,
@@ -14,18 +15,17 @@ from logreg_gui.ui.export.request import (
     PictureRequest,
     objection,
 )
-from logreg_gui.ui.canvas.slices import held_row, slice_remark
 from logreg_gui.ui.markers import Marker
 from logreg_gui.ui.plots.bowl_plot import BowlPlot
 from logreg_gui.ui.plots.cost_plot import CostPlot
-from logreg_gui.ui.plots.forest_plot import ForestPlot
 from logreg_gui.ui.plots.effects_plot import EffectsPlot
-from logreg_gui.ui.plots.waterfall_plot import WaterfallPlot
+from logreg_gui.ui.plots.forest_plot import ForestPlot
 from logreg_gui.ui.plots.plot import Plot
 from logreg_gui.ui.plots.roc_plot import EVALUATION_PLOTS
 from logreg_gui.ui.plots.sketch import Entry, Stroke
 from logreg_gui.ui.plots.surface_plot import SurfacePlot
 from logreg_gui.ui.plots.validation_plots import LossPlot, PathsPlot
+from logreg_gui.ui.plots.waterfall_plot import WaterfallPlot
 from logreg_gui.ui.plots.weights_plot import WeightsPlot
 from logreg_gui.ui.text import brief, shortened
 from logreg_gui.ui.theme import Theme

@@ -22,7 +22,16 @@ PLOTS = {
     "effects": "Effects",
     "waterfall": "One prediction",
 }
-REPORT_PLOTS = ("canvas", "roc", "precision-recall", "calibration", "cost", "weights", "surface")
+REPORT_PLOTS = (
+    "coefficients",
+    "canvas",
+    "roc",
+    "precision-recall",
+    "calibration",
+    "cost",
+    "weights",
+    "surface",
+)
 """The 3-D views are left out: on a page they cannot turn, and they repeat two of these."""
 VALIDATION_PLOTS = "validation", "paths"
 WITHOUT_A_RUN = "canvas", *VALIDATION_PLOTS

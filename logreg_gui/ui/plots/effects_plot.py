@@ -70,7 +70,9 @@ class EffectsPlot(Chart):
             )
         parts = [Message(text, sample=found.sample)]
         parts.append(Message("The observed rates are not adjusted for the other features."))
-        if not found.asked.feature and len(found.panels) + bool(found.asked.by) < len(found.offered):
+        if not found.asked.feature and len(found.panels) + bool(found.asked.by) < len(
+            found.offered
+        ):
             parts.append(Message("Only the first {count} are shown.", count=len(found.panels)))
         if any(np.isnan(c.probabilities).any() for one in found.panels for c in one.curves):
             parts.append(Message("The model has no probability at some of the values."))
@@ -190,7 +192,10 @@ class EffectsPlot(Chart):
         places = effect.values.tolist()
         if not effect.names:
             places = axis.round_ticks(*sketch.extent[:2], 1.5 * area.width())
-        texts, room = effect.names or axis.tickStrings(places, 1, 1), area.width() / len(places or [0])
+        texts, room = (
+            effect.names or axis.tickStrings(places, 1, 1),
+            area.width() / len(places or [0]),
+        )
         is_slanted = _too_wide(sketch, effect, area)
         every = math.ceil(0.95 * line / room) if is_slanted else 1
         for place, text in [*zip(places, texts, strict=True)][::every]:

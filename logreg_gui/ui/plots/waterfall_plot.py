@@ -65,7 +65,9 @@ class WaterfallPlot(Chart):
             # Before a run ends the answer takes no work, and a job would make the words flicker.
             key, inline = (self, "intervals"), frame.status is None
             self._judged = frame, None, ""
-            session.jobs.start(key, lambda: (frame, *uncertainty(frame)), self._judge, inline=inline)
+            session.jobs.start(
+                key, lambda: (frame, *uncertainty(frame)), self._judge, inline=inline
+            )
             if inline:
                 return
         known = average.texts if average and average.data is data else {}
@@ -93,7 +95,10 @@ class WaterfallPlot(Chart):
         """The pushes with their captions. The smallest are added up, to leave `most`."""
         only = f"{next(iter(self.texts))}~" if len(self.texts) == 1 else ""
         steps = [
-            (f"{name} = {self.texts[name]}" if self.texts.get(name) else name.removeprefix(only), push)
+            (
+                f"{name} = {self.texts[name]}" if self.texts.get(name) else name.removeprefix(only),
+                push,
+            )
             for name, push in (self.told.pushes if self.told else {}).items()
         ]
         if len(steps) > most:
@@ -110,12 +115,18 @@ class WaterfallPlot(Chart):
         line = metrics.height()
         steps = self.steps(max(int((whole.height() - 2.6 * line) / (1.15 * line)) - 2, 1))
         sums = np.cumsum([told.start, *(push for _, push in steps)]).tolist()
-        ends = [logit(min(max(p, 1e-15), 1 - 1e-15)) for p in (told.low, told.high) if p is not None]
+        ends = [
+            logit(min(max(p, 1e-15), 1 - 1e-15)) for p in (told.low, told.high) if p is not None
+        ]
         ends = [] if several else ends
         if not all(abs(z) < 1e100 for z in sums):
             return sketch.hint(Message("The pushes are too large to draw."))
         first = Message("With no words") if len(coding.features) == coding.has_words else None
-        names = [first or Message("An average row"), *(name for name, _ in steps), Message("This row")]
+        names = [
+            first or Message("An average row"),
+            *(name for name, _ in steps),
+            Message("This row"),
+        ]
         left = min(1.15 * max(map(metrics.horizontalAdvance, names)) + 4, 0.36 * whole.width())
         number = metrics.horizontalAdvance("< 0.00000")
         area = whole.adjusted(left + number + line, 0, -line, -2.6 * line)
@@ -129,7 +140,10 @@ class WaterfallPlot(Chart):
         towards = theme.class_colour(coding.place(told.label))
         against = theme.muted if several else theme.class_colour(coding.place(0))
         numbers = [f"{push:+z.2f}" if abs(push) < 100 else brief(push, 3) for _, push in steps]
-        start, end = (f"{z:z.2f}" if several else rounded(sigmoid(np.array(z)).item()) for z in (sums[0], sums[-1]))
+        start, end = (
+            f"{z:z.2f}" if several else rounded(sigmoid(np.array(z)).item())
+            for z in (sums[0], sums[-1])
+        )
         for k, (text, value) in enumerate(zip(names, [start, *numbers, end], strict=True)):
             top, font = mapping.pixel(0, k).y() - line / 2, theme.font(0.92)
             font.setBold(k in (0, len(names) - 1))

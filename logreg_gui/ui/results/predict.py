@@ -10,8 +10,6 @@ from logreg_gui.app.session import Session
 from logreg_gui.core.data.dataset import Coding
 from logreg_gui.core.evaluation.scoring import RowScore
 from logreg_gui.core.messages import Action, Message, joined
-from logreg_gui.core.model.model import Model
-from logreg_gui.core.model.terms import Basis
 from logreg_gui.core.problem.state import Status, describe_ending
 from logreg_gui.core.training.run import Frame
 from logreg_gui.ui.dialogs.boxes import Button, ask
@@ -80,7 +78,11 @@ class PredictTab(Tab):
         session.editor.loaded.connect(self._start_afresh)
 
     def refresh(self) -> None:
-        frame, prepared, plot = self.session.timeline.frame, self.session.editor.prepared, self._plot
+        frame, prepared, plot = (
+            self.session.timeline.frame,
+            self.session.editor.prepared,
+            self._plot,
+        )
         coding = (frame or prepared).data.coding
         self._form.show_row(coding.features, plot.texts)
         self._score.setEnabled(frame is not None)

@@ -1,15 +1,9 @@
-from dataclasses import replace
-
-import numpy as np
 import pytest
-import statsmodels.api as sm
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from sklearn import metrics
 
 from tests.driver import LEFT
-from tests.own_data import fit
 from tests.problems import overlapping
 
 COUNTS = "true_negatives", "false_positives", "false_negatives", "true_positives"
@@ -72,56 +66,3 @@ def test_a_typed_threshold_is_exact_and_checked(ui, evaluating):
     ui.type("threshold_value", "1")
     assert "between 0 and 1" in ui.text("banner_text")
     assert ui.session.editor.document.threshold == 0.004
-
-
-def test_coefficients_are_refused_with_a_penalty_and_then_reached(ui, evaluating):
-    editor = ui.session.editor
-    penalised = replace(editor.document.model, l2=3)
-    editor.change("Penalty", replace(editor.document, model=penalised))
-    ui.train()
-    ui.press("coefficients")
-    ui.settle()
-    assert "without a penalty" in ui.text("coefficients_why") and not ui.find("copy").isEnabled()
-    ui.press("get_there")
-    ui.settle()
-    ui.press("copy")
-    copied = [line.split("\t") for line in QGuiApplication.clipboard().text().splitlines()]
-    peer = sm.Logit(ui.rows.y, sm.add_constant(ui.rows.x)).fit(disp=0)
-    expected = np.column_stack([peer.params, peer.bse, peer.tvalues, peer.pvalues])
-    assert np.array(copied[1:4])[:, 1:5].astype(float) == pytest.approx(expected, rel=1e-4)
-    shown = np.array(ui.cells("coefficient_table"))[:, 1:5].astype(float)
-    assert shown == pytest.approx(expected, rel=6e-3)
-    assert f"AIC {peer.aic:.2f}" in ui.text("coefficients_summary")
-    assert editor.document.model == penalised and "no penalty" in ui.text("coefficients_summary")
-
-
-def test_the_table_does_not_undo_the_penalty_that_cured_separation(ui, evaluating):
-    ui.load([0, 1, 2, 3], [0, 0, 1, 1])
-    ui.train()
-    ui.session.trainer.apply(ui.session.analysis.advice.fix)
-    ui.settle()
-    ui.press("coefficients")
-    ui.settle()
-    ui.press("get_there")
-    ui.settle()
-    assert "“x1” is above 1" in ui.text("coefficients_why") and not ui.text("get_there")
-    assert ui.session.editor.document.model.penalised and ui.frame.status == "converged"
-
-
-def test_an_earlier_step_offers_the_last_one(ui, evaluating):
-    ui.train()
-    ui.session.trainer.seek(1)
-    ui.press("coefficients")
-    ui.settle()
-    assert ui.text("get_there") == "Go to the last step"
-    ui.press("get_there")
-    ui.settle()
-    assert ui.find("coefficient_table").isVisible() and len(ui.session.timeline.runs) == 1
-
-
-def test_separable_classes_get_a_reason_and_no_table(ui, evaluating):
-    ui.load([0, 1, 2, 3], [0, 0, 1, 1])
-    fit(ui)
-    ui.press("coefficients")
-    ui.settle()
-    assert "separable" in ui.text("coefficients_why") and not ui.text("get_there")

@@ -110,12 +110,10 @@ def test_weights_and_coefficients_are_against_the_first_class(ui):
     assert [(t.name, t.stroke.colour) for t in tracks] == [
         (f"k0{k}: b", LIGHT.classes[k]) for k in range(3)
     ]
-    ui.tab("evaluate")
-    ui.press("coefficients")
-    ui.settle()
-    errors = numbers([row[2] for row in ui.cells("coefficient_table")])
+    ui.tab("coefficients")
+    errors = [one.standard_error for one in ui.find("coefficients").source.table.coefficients]
     assert errors == pytest.approx(peer.bse.to_numpy().T.ravel(), rel=1e-4)
-    assert "against k00" in ui.text("coefficients_summary")
+    assert "with “k00”" in ui.text("coefficients_summary")
 
 
 def test_a_typed_weight_changes_only_its_own_class(ui):
@@ -343,11 +341,11 @@ def test_a_large_vocabulary_hides_settings_and_withholds_standard_errors(ui):
         & words_in(texts(3, rows=1000, words=3000)["text"][0])
     )
     assert ui.find("step_rows").cells.cell(0, 9) == ", ".join(first)
-    ui.tab("evaluate")
-    ui.press("coefficients")
-    ui.settle()
-    assert "Hessian" in ui.text("coefficients_why") and not ui.find("get_there").isVisible()
-    ui.dialog().reject()
+    ui.tab("coefficients")
+    assert (
+        "over 2,000 weights" in ui.text("coefficients_why") and not ui.find("get_there").isVisible()
+    )
+    ui.page("train")
     ui.press("restore_defaults")
     assert ui.session.editor.document.model.l2 == 1
 
