@@ -71,6 +71,12 @@ class Inference(QObject):
             said.append(Message("This is a second fit, with no penalty. Your model is unchanged."))
         if self._summary and self._summary.result.model_settings.firth:
             said.append(Message("This is Firth's fit."))
+        if any(len(term) > 1 for term in coding.terms):
+            text = (
+                "Where two terms interact, each one's own ratio holds when the other is 0 or at "
+                "its reference."
+            )
+            said.append(Message(text))
         if standardisation(basis):
             said.append(Message("u(x) is x in standard deviations from its mean."))
         if self.table.tests and coding.classes:

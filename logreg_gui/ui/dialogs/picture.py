@@ -26,7 +26,7 @@ from logreg_gui.ui.export.writers import still
 from logreg_gui.ui.widgets.controls import Choice, Label, button, check_box, named
 from logreg_gui.ui.widgets.layouts import card, column, row
 
-_PREVIEW = QSize(600, 460)
+_PREVIEW = QSize(580, 450)
 _CM_AN_INCH = 2.54
 
 

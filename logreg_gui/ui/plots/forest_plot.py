@@ -177,7 +177,7 @@ def _reach(table: OddsTable) -> tuple[float, float]:
     ends = np.clip(np.nan_to_num(ends) / _DECADE, -_MOST_DECADES, _MOST_DECADES)
     low, high = float(ends.min(initial=0)), float(ends.max(initial=0))
     if not table.coefficients:  # it changes only now and then during a run
-        high = 2 ** math.ceil(math.log2(max(-low, high) or 1))
+        high = 1.5 ** math.ceil(math.log(max(-low, high) or 1, 1.5))
         low = -high
     margin = max(0.05 * (high - low), 1e-5)
     return low - margin, high + margin

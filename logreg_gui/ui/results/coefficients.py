@@ -85,8 +85,8 @@ class CoefficientsTab(Tab):
         self._offer.setAccessibleName(text)
         self._offer.setToolTip(text)
         self._offer.setVisible(bool(offer))
-        if table and not self.session.trainer.playing:  # for screen readers
-            self.plot.setAccessibleDescription(table.as_text(()) if len(table.lines) < 200 else "")
+        is_read = table and frame and frame.status and len(table.lines) < 200  # by screen readers
+        self.plot.setAccessibleDescription(table.as_text(()) if table and is_read else "")
 
     def _way_on(self, frame: Frame) -> tuple[Message | None, _Offer | None]:
         """Why statistics are missing, and a button that leads to them."""
