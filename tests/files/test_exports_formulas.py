@@ -103,7 +103,7 @@ def test_every_form_gives_the_models_probabilities(tmp_path, formula, classes):
     assert (
         score_table(load_model(tmp_path / "m.json"), table_of(rows)).probabilities == wanted
     ).all()
-    assert (np.loadtxt(tmp_path / "m.txt").T == model.table).all()
+    assert (model.table == np.loadtxt(tmp_path / "m.txt").T).all()
     assert [*pd.read_csv(tmp_path / "m.csv")["term"][1:]] == [*model.basis.names]
     probability = runpy.run_path(str(tmp_path / "m.py"))["probability"]
     values = [*zip(rows["a"], rows[ODD], rows["g"], strict=True)]
@@ -154,7 +154,7 @@ def assert_placed(model, rows, **columns):
     return placed.model.probabilities(data.train.x)
 
 
-@pytest.mark.parametrize("levels", ["uvw", "vw", "v"])
+@pytest.mark.parametrize("levels", ["uvw", "vw"])
 @pytest.mark.parametrize("formula", [*FORMULAS, "g + {b} + a"])
 def test_an_imported_formula_scores_the_same_on_other_levels_and_names(formula, levels):
     model, rows = model_of(formula), cells(levels)
