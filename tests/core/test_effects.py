@@ -74,7 +74,7 @@ def test_several_classes_have_a_curve_and_a_band_each():
     frame = study(classes=3).drop(columns="g")
     model, rows, covariance = fitted(frame)
     peer = sm.MNLogit(frame["y"], sm.add_constant(frame[["a", "b"]])).fit(disp=0)
-    found = effects.Sweep(model.coding, rows, "a").effect(model, rows, covariance, range(3))
+    found = effects.Sweep(model.coding, rows, "a", None, range(3)).effect(model, rows, covariance)
     x = np.column_stack([np.ones(400), np.full(400, found.values[9]), frame["b"]])
     for k, curve in enumerate(found.curves):
         ends = by_differences(

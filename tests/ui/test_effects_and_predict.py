@@ -23,8 +23,10 @@ approx = pytest.approx
 def peer(ui):
     document, terms = document_of(study(), solver="newton"), parse_formula("a * g + log(b)").terms
     ui.session.editor.load(replace(document, columns=replace(document.columns, terms=terms)))
-    ui.page("train")
-    ui.train()
+    ui.tab("effects")
+    ui.session.view_state.update(speed=0)
+    ui.press("results_train")
+    ui.settle()
     return smf.logit("y ~ a * g + np.log(b)", study()).fit(disp=0)
 
 
@@ -48,9 +50,8 @@ def test_effects_follow_the_timeline_and_have_bands_only_at_the_end(ui, peer):
     curve = panels(ui)["g"].curves[0]
     assert curve.low is None and curve.probabilities != approx(expected, rel=1e-3)
     assert "before the run converged" in ui.text("effects_remark")
-    ui.page("train")
-    ui.press("reset")
-    ui.tab("effects")
+    ui.menu("reset_run")
+    ui.settle()
     assert ui.find("effects").found is None and not ui.find("effect_by").isVisible()
 
 
@@ -71,7 +72,8 @@ def test_a_click_enlarges_a_panel_and_the_picture_shows_the_choice(ui, peer):
 
 def test_too_many_rows_are_sampled_and_the_page_says_so(ui, peer, monkeypatch):
     monkeypatch.setattr(effects, "_WORK_AT_REST", 1)
-    ui.tab("effects")
+    ui.session.trainer.seek(2)
+    ui.settle()
     assert "sample of 100 cases" in ui.text("effects_remark")
     assert panels(ui)["g"].curves[0].observed.cases.sum() == 400
 
@@ -103,9 +105,8 @@ def test_the_strongest_words_have_effects_and_typed_words_have_pushes(ui):
 def test_the_form_starts_typical_and_loads_a_row_by_its_number(ui, peer):
     def check(row):
         p, (low, high) = peer.predict(row).item(), peer.get_prediction(row).conf_int()[0]
-        assert ui.text("prediction") == (
-            f"Probability {p:.3f} that y is 1 (95% interval {low:.3f} to {high:.3f})"
-        )
+        assert ui.text("prediction") == f"Probability {p:.3f} that y is 1"
+        assert ui.text("prediction_detail").startswith(f"95% interval {low:.3f} to {high:.3f}")
         plot = ui.find("waterfall")
         assert len(steps := plot.steps(2)) == 2 and steps[1][0] == "3 others"
         assert expit(plot.told.start + steps[0][1] + steps[1][1]) == approx(p, rel=1e-5)
@@ -127,7 +128,7 @@ def test_the_form_starts_typical_and_loads_a_row_by_its_number(ui, peer):
     ui.press("use_typical")
     check(typical)
     ui.session.trainer.seek(1)
-    assert "interval" not in ui.text("prediction") and "converged" in ui.text("no_interval")
+    assert "interval" not in ui.text("prediction_detail") and "converged" in ui.text("no_interval")
 
 
 def test_new_data_forgets_the_typed_row(ui, peer):
@@ -136,3 +137,14 @@ def test_new_data_forgets_the_typed_row(ui, peer):
     load(ui, study(51))
     ui.tab("predict")
     assert float(ui.text("value_a")) == study(51)["a"].median()
+
+
+@pytest.mark.parametrize("tab", ["effects", "predict"])
+def test_a_diverged_run_is_drawn_without_intervals(ui, tab):
+    document = document_of(study().assign(b=1.0), solver="gd", rate=1e300, steps=20)
+    ui.session.editor.load(document)
+    ui.page("train")
+    ui.train()
+    ui.tab(tab)
+    ui.window.grab()
+    assert "no 95% intervals" in ui.text("effects_remark" if tab == "effects" else "no_interval")

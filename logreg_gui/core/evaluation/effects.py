@@ -65,8 +65,12 @@ class Sweep:
     None of this depends on the weights, so one sweep serves every step of a run.
     """
 
-    def __init__(self, coding: Coding, rows: Rows, name: str, by: str | None = None) -> None:
-        """A word is named by its term."""
+    def __init__(
+        self, coding: Coding, rows: Rows, name: str, by: str | None, labels: Sequence[int]
+    ) -> None:
+        """A word is named by its term. Each group gets a curve for each class in `labels`."""
+        progress.report()
+        self._labels = labels
         expect(name != by, "Split the effect of “{name}” by another feature.", name=name)
         own, other = _Setting(coding, rows, name), by and _Setting(coding, rows, by)
         self._feature, self._names, self._values = own.feature, own.names, own.grid()
@@ -81,29 +85,27 @@ class Sweep:
             dtype=float,
         )
         """What every row is given for the swept inputs, at each point of each group's curve."""
-        self._observed = [(group, own.rates(members, coding)) for group, _, members in groups]
+        self._observed = [(group, own.rates(members, labels)) for group, _, members in groups]
 
-    def effect(
-        self, model: Model, rows: Rows, covariance: Covariance | None, labels: Sequence[int]
-    ) -> Effect:
-        """A curve for each group and each of these classes, averaged over these rows."""
-        shape = len(labels), len(self._observed), len(self._values)
+    def effect(self, model: Model, rows: Rows, covariance: Covariance | None) -> Effect:
+        """Averaged over these rows, which may be a sample."""
+        shape = len(self._labels), len(self._observed), len(self._values)
         with np.errstate(all="ignore"):
-            p, errors = (a.reshape(shape) for a in self._means(model, rows, covariance, labels))
+            p, errors = (a.reshape(shape) for a in self._means(model, rows, covariance))
             z, reach = np.log(p / (1 - p)), Z_95 * errors / (p * (1 - p))
             low, high = sigmoid(z - reach), sigmoid(z + reach)
         curves = []
-        for k, label in enumerate(labels):
+        for k, label in enumerate(self._labels):
             for g, (group, rates) in enumerate(self._observed):
                 band = (low[k, g], high[k, g]) if covariance else (None, None)
-                curves.append(Curve(label, group, p[k, g], *band, rates[label]))
+                curves.append(Curve(label, group, p[k, g], band[0], band[1], rates[k]))
         return Effect(self._feature, self._values, self._names, tuple(curves))
 
     def _means(
-        self, model: Model, rows: Rows, covariance: Covariance | None, labels: Sequence[int]
+        self, model: Model, rows: Rows, covariance: Covariance | None
     ) -> tuple[Floats, Floats]:
         """Labels × points: the mean probability, and its standard error."""
-        points, inputs, table = self.points, self._inputs, model.table
+        points, inputs, labels, table = self.points, self._inputs, self._labels, model.table
         weights, (outputs, width) = table[:, 1:], table.shape
         # Where the terms are the inputs, a point only adds a constant to the rows' scores.
         is_plain = model.basis.is_linear and model.basis.centre is None
@@ -152,7 +154,7 @@ def effect(
     label: int = 1,
 ) -> Effect:
     """The effect on class `label` of a feature, or of a word by its term's name."""
-    return Sweep(model.coding, rows, name, by).effect(model, rows, covariance, [label])
+    return Sweep(model.coding, rows, name, by, [label]).effect(model, rows, covariance)
 
 
 def sampled(rows: Rows, size: int) -> Rows:
@@ -230,7 +232,9 @@ def typical_texts(coding: Coding, rows: Rows) -> dict[str, str]:
 
 
 def _settings(coding: Coding, rows: Rows) -> Iterator["_Setting"]:
-    return (_Setting(coding, rows, f.name) for f in coding.features if f.words is None and len(rows))
+    return (
+        _Setting(coding, rows, f.name) for f in coding.features if f.words is None and len(rows)
+    )
 
 
 class _Setting:
@@ -242,7 +246,9 @@ class _Setting:
         if named and named[0].words is None:
             self.feature = named[0]
             self.inputs = [i for i, owner in enumerate(coding.owners) if owner is self.feature]
-        elif name in coding.input_names and coding.is_word[at := coding.input_names.index(name)]:
+        elif (
+            name in coding.input_names and coding.owners[at := coding.input_names.index(name)].words
+        ):
             self.feature, self.inputs = Feature(name, ("absent", "present")), [at]
         else:
             known = [f.name if f.words is None else f"{f.name}~WORD" for f in coding.features]
@@ -269,15 +275,17 @@ class _Setting:
         nearest = np.searchsorted((values[1:] + values[:-1]) / 2, self.values)
         return [(self.text(v), v, nearest == k) for k, v in enumerate(values.tolist())]
 
-    def rates(self, members: Mask, coding: Coding) -> list[Rates]:
-        """Of each class, in these rows."""
+    def rates(self, members: Mask, labels: Sequence[int]) -> list[Rates]:
+        """Of each of these classes, in these rows."""
         values, y, counts = self.values[members], self._rows.y[members], self._counts(members)
+        kinds, groups = distinct(values), 0
+        if self.names or len(kinds) <= 30:
+            groups = len(kinds)
+            fewest = np.bincount(np.searchsorted(kinds, values), counts).min()
         # Rates from fewer than about twenty cases are mostly noise.
-        most = int(len(y) if counts is None else counts.sum()) // 20
-        groups = len(distinct(values))
-        if not self.names and groups > min(most, 30):
-            groups = min(max(most, 3), 10)
-        return [observed_rates(values, y == k, counts, groups) for k in range(len(coding.groups))]
+        if not (self.names or (groups and fewest >= 20)):
+            groups = min(max(int(len(y) if counts is None else counts.sum()) // 20, 3), 10)
+        return [observed_rates(values, y == k, counts, groups) for k in labels]
 
     def typical(self) -> float:
         if self.names:

@@ -1,5 +1,6 @@
 """One chance as a crowd of a hundred, and on the scales of probability, odds and log-odds."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -13,7 +14,8 @@ from logreg_gui.ui.markers import Marker, Shape
 from logreg_gui.ui.plots.sketch import Sketch, Stroke
 
 CHANCES = evenly(0.01, 0.99, 0.01)
-_SCALES = {
+_Way = Callable[[float], float]
+_SCALES: dict[str, tuple[tuple[float, float], _Way, _Way]] = {
     "probability": ((-0.04, 1.04), lambda p: p, lambda p: p),
     "odds": ((-0.4, 10.4), lambda p: p / (1 - p), lambda odds: max(odds, 0) / (1 + max(odds, 0))),
     "log-odds": ((-5.4, 5.4), logit, lambda z: float(sigmoid(np.array(z)))),
@@ -26,8 +28,8 @@ class OddsExhibit(Exhibit):
         self._chance = LabelledSlider("chance", "Probability p", CHANCES, 0.75, self.changed.emit)
         crowd = LessonPlot("crowd_plot", ("", ""), self._draw_crowd)
         crowd.set_extent((-0.7, 9.7, -0.7, 9.7))
-        crowd.grid_lines = lambda sketch: None  # type: ignore[method-assign]
         for side in ("left", "bottom"):
+            crowd.plotItem.getAxis(side).set_marks({})
             crowd.plotItem.hideAxis(side)
         rulers = []
         for name, (ends, _, _) in _SCALES.items():

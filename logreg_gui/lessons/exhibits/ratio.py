@@ -6,7 +6,6 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.model.model import logit, sigmoid
-from logreg_gui.geometry.cloud import PROBABILITY_RANGE
 from logreg_gui.lessons.controls import LabelledSlider, evenly, slider_grid
 from logreg_gui.lessons.exhibit import Exhibit, Finding, abreast, framed
 from logreg_gui.lessons.exhibits.odds import CHANCES
@@ -18,7 +17,9 @@ from logreg_gui.ui.plots.sketch import Sketch, Stroke
 class RatioExhibit(Exhibit):
     def build(self) -> None:
         self._start = LabelledSlider("chance", "p before", CHANCES, 0.1, self.changed.emit)
-        self._weight = LabelledSlider("weight", "Weight w", evenly(-2, 2, 0.1), 1, self.changed.emit)
+        self._weight = LabelledSlider(
+            "weight", "Weight w", evenly(-2, 2, 0.1), 1, self.changed.emit
+        )
         curve = LessonPlot(
             "step_plot",
             ("log-odds z", "probability p"),
@@ -27,7 +28,10 @@ class RatioExhibit(Exhibit):
         )
         curve.set_extent((-6.8, 6.8, -0.05, 1.05))
         change = LessonPlot(
-            "change_plot", ("p before", "change in p"), self._draw_change, lambda p, _: self._drag(p)
+            "change_plot",
+            ("p before", "change in p"),
+            self._draw_change,
+            lambda p, _: self._drag(p),
         )
         change.set_extent((-0.03, 1.03, -0.5, 0.5))
         for plot in (curve, change):

@@ -12,11 +12,11 @@ from logreg_gui.ui.markers import Marker
 from logreg_gui.ui.plots.bowl_plot import BowlPlot
 from logreg_gui.ui.plots.cost_plot import CostPlot
 from logreg_gui.ui.plots.effects_plot import EffectsPlot
-from logreg_gui.ui.plots.waterfall_plot import WaterfallPlot
 from logreg_gui.ui.plots.plot import Plot
 from logreg_gui.ui.plots.roc_plot import RocPlot
 from logreg_gui.ui.plots.sketch import Entry, Stroke
 from logreg_gui.ui.plots.surface_plot import SurfacePlot
+from logreg_gui.ui.plots.waterfall_plot import WaterfallPlot
 from logreg_gui.ui.plots.weights_plot import WeightsPlot
 from logreg_gui.ui.text import brief, shortened
 from logreg_gui.ui.theme import Theme

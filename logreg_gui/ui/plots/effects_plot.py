@@ -48,7 +48,8 @@ class EffectsPlot(Chart):
         if not (frame and asked):
             self.session.jobs.cancel(self)
             self._finder = None
-            return self._show((None, ""))
+            self._show((None, ""))
+            return
         if not self._finder or self._finder.data is not frame.data:
             self._finder = EffectFinder(frame.data)
         finder = self._finder
@@ -70,8 +71,9 @@ class EffectsPlot(Chart):
             )
         parts = [Message(text, sample=found.sample)]
         parts.append(Message("The observed rates are not adjusted for the other features."))
-        if not found.asked.feature and len(found.panels) + bool(found.asked.by) < len(found.offered):
-            parts.append(Message("Only the first {count} are shown.", count=len(found.panels)))
+        count = len(self.cells())
+        if not found.asked.feature and count + bool(found.asked.by) < len(found.offered):
+            parts.append(Message("Only the first {count} features are shown.", count=count))
         if any(np.isnan(c.probabilities).any() for one in found.panels for c in one.curves):
             parts.append(Message("The model has no probability at some of the values."))
         return " ".join(filter(None, [joined(*parts), self._why]))
@@ -85,6 +87,8 @@ class EffectsPlot(Chart):
 
     def cells(self) -> list[tuple[Effect, QRectF]]:
         panels = self.found.panels if self.found else []
+        if not self.updatesEnabled():  # a figure cannot scroll
+            panels = panels[: max(self.width() // (8 * self.fontMetrics().height()), 1) ** 2]
         return [*zip(panels, tiles(self.mapping.area, len(panels) or 1, 1.4), strict=False)]
 
     def draw(self, sketch: Sketch) -> None:
@@ -156,9 +160,13 @@ class EffectsPlot(Chart):
     def _draw_ground(self, sketch: Sketch) -> None:
         """All that holds still while the model learns."""
         if not (found := self.found):
-            return sketch.hint(Message("Train a model to see what each feature does."))
+            sketch.hint(Message("Train a model to see what each feature does."))
+            return
         theme, line = sketch.theme, sketch.painter.fontMetrics().height()
-        for effect, cell, own in self._panels(sketch, all_of_them=True):
+        panels = [*self._panels(sketch, all_of_them=True)]
+        if found.panels and not panels:
+            sketch.hint(Message("There is no room for the panels. Choose a larger size."))
+        for effect, cell, own in panels:
             area, font = own.area, theme.font(0.95)
             for p in self.y_axis.round_ticks(0, self._top, area.height()):
                 own.horizontal(p, Stroke(faded(theme.ink, 0.09), 1))
@@ -190,7 +198,10 @@ class EffectsPlot(Chart):
         places = effect.values.tolist()
         if not effect.names:
             places = axis.round_ticks(*sketch.extent[:2], 1.5 * area.width())
-        texts, room = effect.names or axis.tickStrings(places, 1, 1), area.width() / len(places or [0])
+        texts, room = (
+            effect.names or axis.tickStrings(places, 1, 1),
+            area.width() / len(places or [0]),
+        )
         is_slanted = _too_wide(sketch, effect, area)
         every = math.ceil(0.95 * line / room) if is_slanted else 1
         for place, text in [*zip(places, texts, strict=True)][::every]:

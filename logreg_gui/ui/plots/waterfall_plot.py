@@ -3,13 +3,15 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor
 
 from logreg_gui.app.session import Session
-from logreg_gui.core.arrays import Floats
+from logreg_gui.core.arrays import Floats, Inputs
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.data.words import words_in
 from logreg_gui.core.evaluation.effects import Explanation, explain, mean_terms, typical_texts
@@ -51,6 +53,7 @@ class WaterfallPlot(Chart):
         self.is_ready = False
         self._average: _Average | None = None
         self._asked: object = None
+        self._inputs: tuple[object, Inputs] = None, np.empty(0)
         self._judged: tuple[Frame | None, Covariance | None, str] = None, None, ""
         self.follow(session.editor.preparedChanged)
 
@@ -65,7 +68,9 @@ class WaterfallPlot(Chart):
             # Before a run ends the answer takes no work, and a job would make the words flicker.
             key, inline = (self, "intervals"), frame.status is None
             self._judged = frame, None, ""
-            session.jobs.start(key, lambda: (frame, *uncertainty(frame)), self._judge, inline=inline)
+            session.jobs.start(
+                key, lambda: (frame, *uncertainty(frame)), self._judge, inline=inline
+            )
             if inline:
                 return
         known = average.texts if average and average.data is data else {}
@@ -76,13 +81,7 @@ class WaterfallPlot(Chart):
         messages = [self.texts[one.name] for one in data.coding.features if one.words is not None]
         is_blank = len(messages) == len(self.texts) and not any(messages)
         if frame and average and self.is_ready and not is_blank:
-            model, means, covariance = _narrowed(frame.model, self.texts, average, self._judged[1])
-            self.score = score_row(model, self.texts)
-            if self.score.label is not None:
-                table = typed_table(model.coding, self.texts)
-                with np.errstate(all="ignore"):
-                    x = inputs_of(model.coding, table, np.arange(1))
-                    self.told = explain(model, x, means, covariance)
+            self._explain(*_narrowed(frame.model, self.texts, average, self._judged[1]))
         self.redraw()
         self.changed.emit()
 
@@ -93,7 +92,10 @@ class WaterfallPlot(Chart):
         """The pushes with their captions. The smallest are added up, to leave `most`."""
         only = f"{next(iter(self.texts))}~" if len(self.texts) == 1 else ""
         steps = [
-            (f"{name} = {self.texts[name]}" if self.texts.get(name) else name.removeprefix(only), push)
+            (
+                f"{name} = {self.texts[name]}" if self.texts.get(name) else name.removeprefix(only),
+                push,
+            )
             for name, push in (self.told.pushes if self.told else {}).items()
         ]
         if len(steps) > most:
@@ -104,18 +106,23 @@ class WaterfallPlot(Chart):
 
     def draw(self, sketch: Sketch) -> None:
         if not ((told := self.told) and self._average):
-            return sketch.hint(self.score.reason or "" if sketch.exporting else "")
+            sketch.hint((sketch.exporting and self.score.reason) or "")
+            return
         coding, theme, whole = self._average.data.coding, sketch.theme, sketch.area
         metrics, several = sketch.painter.fontMetrics(), bool(coding.classes)
-        line = metrics.height()
+        line, font = metrics.height(), theme.font(0.92)
         steps = self.steps(max(int((whole.height() - 2.6 * line) / (1.15 * line)) - 2, 1))
         sums = np.cumsum([told.start, *(push for _, push in steps)]).tolist()
-        ends = [logit(min(max(p, 1e-15), 1 - 1e-15)) for p in (told.low, told.high) if p is not None]
+        ends = [
+            logit(min(max(p, 1e-15), 1 - 1e-15)) for p in (told.low, told.high) if p is not None
+        ]
         ends = [] if several else ends
         if not all(abs(z) < 1e100 for z in sums):
-            return sketch.hint(Message("The pushes are too large to draw."))
-        first = Message("With no words") if len(coding.features) == coding.has_words else None
-        names = [first or Message("An average row"), *(name for name, _ in steps), Message("This row")]
+            sketch.hint(Message("The pushes are too large to draw."))
+            return
+        only_words = all(feature.words is not None for feature in coding.features)
+        first = Message("With no words") if only_words else Message("An average row")
+        names = [first, *(name for name, _ in steps), Message("This row")]
         left = min(1.15 * max(map(metrics.horizontalAdvance, names)) + 4, 0.36 * whole.width())
         number = metrics.horizontalAdvance("< 0.00000")
         area = whole.adjusted(left + number + line, 0, -line, -2.6 * line)
@@ -129,18 +136,19 @@ class WaterfallPlot(Chart):
         towards = theme.class_colour(coding.place(told.label))
         against = theme.muted if several else theme.class_colour(coding.place(0))
         numbers = [f"{push:+z.2f}" if abs(push) < 100 else brief(push, 3) for _, push in steps]
-        start, end = (f"{z:z.2f}" if several else rounded(sigmoid(np.array(z)).item()) for z in (sums[0], sums[-1]))
+        start, end = (
+            f"{z:z.2f}" if several else rounded(sigmoid(np.array(z)).item())
+            for z in (sums[0], sums[-1])
+        )
         for k, (text, value) in enumerate(zip(names, [start, *numbers, end], strict=True)):
-            top, font = mapping.pixel(0, k).y() - line / 2, theme.font(0.92)
+            at = QRectF(whole.left(), area.top(), left, area.height() / len(names))
+            at.translate(0, k * at.height())
             font.setBold(k in (0, len(names) - 1))
             sketch.painter.setFont(font)
-            write(sketch, QRectF(whole.left(), top, left, line), text, theme.ink, LEFT)
-            at = QRectF(whole.left() + left, top, number, line)
+            write(sketch, at, text, theme.ink, LEFT)
+            at.adjust(left, 0, number, 0)
             write(sketch, at, value.replace("-", "−"), theme.ink, RIGHT)
-        for k, z in enumerate(sums):
-            own.line(np.array([z, z]), np.array([k, k + 1.0]), Stroke(faded(theme.ink, 0.4), 1))
-            if k:
-                _draw_push(own, sums[k - 1], z, k, towards if z > sums[k - 1] else against)
+        _draw_pushes(own, sums, towards, against)
         own.line(np.array(ends), np.full(len(ends), len(sums)), Stroke(faded(theme.ink, 0.3), 7))
         dot = Marker(Shape.CIRCLE, 11, theme.ink)
         own.markers(sums[0], 0, replace(dot, fill=theme.card, outline=theme.ink, outline_width=1.5))
@@ -152,6 +160,15 @@ class WaterfallPlot(Chart):
                 *[(Stroke(faded(theme.ink, 0.3), 7), Message("95% interval"))] * bool(ends),
             ]
         )
+
+    def _explain(self, model: Model, means: Floats, covariance: Covariance | None) -> None:
+        self.score = score_row(model, self.texts)
+        if self.score.label is not None:
+            if self._inputs[0] != (key := (self._asked, self.texts)):
+                table = typed_table(model.coding, self.texts)
+                self._inputs = key, inputs_of(model.coding, table, np.arange(1))
+            with np.errstate(all="ignore"):
+                self.told = explain(model, self._inputs[1], means, covariance)
 
     def _draw_scale(self, sketch: Sketch, several: bool, label: str, name: str) -> None:
         """Pushes add up in log-odds. With two classes each place there is a probability."""
@@ -189,14 +206,21 @@ def rounded(p: float) -> str:
     return "< 0.001" if p < 0.001 else "> 0.999" if p > 0.999 else f"{p:.3f}"
 
 
-def _draw_push(sketch: Sketch, start: float, end: float, row: int, colour: str) -> None:
-    """A bar with a point, so that its direction shows without its colour."""
-    tail, tip = sketch.mapping.pixel(start, row), sketch.mapping.pixel(end, row)
-    half = QPointF(0, sketch.mapping.pixel(0, row + 0.34).y() - tip.y())
-    neck = tip - QPointF(min(max(tip.x() - tail.x(), -half.y()), half.y()), 0)
-    sketch.painter.setPen(sketch.pen(Stroke(colour, 1)))
-    sketch.painter.setBrush(faded(colour, 1))
-    sketch.painter.drawPolygon([tail - half, neck - half, tip, neck + half, tail + half])
+def _draw_pushes(sketch: Sketch, sums: list[float], towards: str, against: str) -> None:
+    """From each sum to the next, as bars with points, so that direction shows without colour."""
+    pixels = sketch.mapping.pixels(np.array([*sums, sums[-1]]), np.arange(len(sums) + 1.0))
+    places, painter = [QPointF(*place) for place in pixels.tolist()], sketch.painter
+    half = QPointF(0, 0.34 * (places[1] - places[0]).y())
+    for before, tip in pairwise(places):
+        tail = QPointF(before.x(), tip.y())
+        painter.setPen(sketch.pen(Stroke(faded(sketch.theme.ink, 0.4), 1)))
+        painter.drawLine(before, tail)
+        if length := tip.x() - tail.x():
+            colour = towards if length > 0 else against
+            neck = tip - QPointF(min(max(length, -half.y()), half.y()), 0)
+            painter.setPen(sketch.pen(Stroke(colour, 1)))
+            painter.setBrush(QColor(colour))
+            painter.drawPolygon([tail - half, neck - half, tip, neck + half, tail + half])
 
 
 def _average(data: Dataset, frame: Frame | None) -> _Average:

@@ -24,7 +24,9 @@ class EffectsTab(Tab):
             "effect_class", Message("Class"), Message("Choose one class to split its curves.")
         )
         self._by = self._choice(
-            "effect_by", Message("Split by"), Message("Draw a curve for each value of a second feature.")
+            "effect_by",
+            Message("Split by"),
+            Message("Draw a curve for each value of a second feature."),
         )
         self._choices = self._feature, self._class, self._by
         self._places = [holder(row(Label(one.accessibleName()), one)) for one in self._choices]
@@ -46,10 +48,16 @@ class EffectsTab(Tab):
         others = splitters(coding, feature) if len(labels) == 1 else []
         lists = (
             (Message("All features"), dict.fromkeys([*found.offered, feature]), feature),
-            (Message("All classes"), classes, classes[labels[0]] if len(labels) < len(classes) else None),
+            (
+                Message("All classes"),
+                classes,
+                classes[labels[0]] if len(labels) < len(classes) else None,
+            ),
             (Message("Nothing"), others, by),
         )
-        for choice, place, (first, names, value) in zip(self._choices, self._places, lists, strict=True):
+        for choice, place, (first, names, value) in zip(
+            self._choices, self._places, lists, strict=True
+        ):
             place.setVisible(bool(names))
             if not choice.view().isVisible():  # the strongest words change during a run
                 choice.offer([(None, first), *((n, shortened(n, 40)) for n in names if n)])

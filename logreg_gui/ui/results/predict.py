@@ -10,8 +10,6 @@ from logreg_gui.app.session import Session
 from logreg_gui.core.data.dataset import Coding
 from logreg_gui.core.evaluation.scoring import RowScore
 from logreg_gui.core.messages import Action, Message, joined
-from logreg_gui.core.model.model import Model
-from logreg_gui.core.model.terms import Basis
 from logreg_gui.core.problem.state import Status, describe_ending
 from logreg_gui.core.training.run import Frame
 from logreg_gui.ui.dialogs.boxes import Button, ask
@@ -39,7 +37,8 @@ class PredictTab(Tab):
         super().__init__(session, self._plot.changed, session.view_state.selectionChanged)
         self._form = RowForm(self._type)
         tip = Message("Fill in the row of the table that has this number.")
-        self._number = named(QSpinBox(specialValueText="–"), "row_number", Message("Row"), tip)
+        self._number = named(QSpinBox(), "row_number", Message("Row"), tip)
+        self._number.setSpecialValueText("–")
         self._number.setKeyboardTracking(False)
         self._number.valueChanged.connect(self._load)
         self._answer, self._detail = LiveLabel(role="heading"), LiveLabel(role="muted")
@@ -80,7 +79,11 @@ class PredictTab(Tab):
         session.editor.loaded.connect(self._start_afresh)
 
     def refresh(self) -> None:
-        frame, prepared, plot = self.session.timeline.frame, self.session.editor.prepared, self._plot
+        frame, prepared, plot = (
+            self.session.timeline.frame,
+            self.session.editor.prepared,
+            self._plot,
+        )
         coding = (frame or prepared).data.coding
         self._form.show_row(coding.features, plot.texts)
         self._score.setEnabled(frame is not None)
@@ -140,12 +143,10 @@ class PredictTab(Tab):
         detail += "" if coding.classes else f" at threshold {frame.threshold:g}"
         if frame.status is not Status.CONVERGED:
             detail += f" · step {frame.step:,}, not converged"
-        answer = f"Probability {_probability_text(score.probability)} that {target}"
         if (told := self._plot.told) and told.low is not None and told.high is not None:
             low, high = map(_probability_text, (told.low, told.high))
-            text = "{answer} (95% interval {low} to {high})"
-            answer = Message(text, answer=answer, low=low, high=high)
-        return answer, detail
+            detail = Message("95% interval {low} to {high}", low=low, high=high) + f" · {detail}"
+        return f"Probability {_probability_text(score.probability)} that {target}", detail
 
     def _type(self, name: str, text: str) -> None:
         self._show_number(0)

@@ -11,7 +11,9 @@ def weights(ui, tmp_path):
     ui.open(saved(tmp_path, patients()))
     ui.tab("predict")
     assert ui.text("prediction") == "No model yet" and not ui.find("score_file").isEnabled()
-    return fit(ui)
+    weights = fit(ui)
+    ui.tab("predict")
+    return weights
 
 
 def probability(weights, row):
@@ -20,6 +22,7 @@ def probability(weights, row):
 
 
 def test_a_typed_row(ui, weights):
+    ui.choose("value_ward", "")
     for name, text in (("age", "50"), ("dose", "a lot"), ("grade", "2")):
         ui.type(f"value_{name}", text)
     assert "“a lot”" in ui.text("prediction_detail")
