@@ -12,6 +12,8 @@ class View:
     """The part of the canvas in sight; None fits the data."""
     axes: tuple[str, str] | None = None
     """The inputs on the canvas's axes; None takes the two that tell most."""
+    slice_row: int | None = None
+    """The id of the row that a slice goes through; None takes typical values."""
     along_score: bool = False
     projected: bool | None = None
     """A projection of all the inputs, and not a slice; None chooses it for several classes."""
@@ -38,6 +40,17 @@ class View:
     """The open tab under the cost curve."""
     result: str = "coefficients"
     """The open tab of the Results page."""
+    by_influence: bool = False
+    with_weights: bool = False
+    profile: bool = False
+    term_tests: bool = False
+    unpenalised: bool = False
+    """The coefficients are those of a second fit, without the model's penalty."""
+    validated: str = "l2"
+    """The setting that is cross-validated."""
+    validated_value: float | None = None
+    """None picks the best."""
+    folds: int = 5
     effect: str | None = None
     """The feature or word whose effect is shown large; None shows them all."""
     effect_by: str | None = None
