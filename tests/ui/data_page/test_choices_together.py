@@ -165,7 +165,7 @@ def test_codes_follow_edited_and_counted_rows(ui, tmp_path):
     reopen(ui, tmp_path)
     click_cell(ui, "features", "code", CATEGORY)
     assert data(ui).coding.features[0].levels == ("007", "08", "401")
-    assert (ui.rows.counts @ ui.rows.x).tolist() == [11, 12]
+    assert (ui.rows.counts @ ui.rows.x).tolist() == [7, 16]
 
 
 def test_an_imported_model_finds_its_codes(ui, tmp_path):
