@@ -68,7 +68,7 @@ def test_points_under_the_sheet_are_faint_and_those_on_it_are_not(ui):
 
 @pytest.mark.parametrize(
     "features, rows, said",
-    [(1, 50, "one input"), (2, 50, "Drag"), (4, 6000, "2 other inputs held at the mean. A sample")],
+    [(1, 50, "one input"), (2, 50, "Drag"), (4, 6000, "2 other inputs at typical values. A sample")],
 )
 def test_the_sheet_is_the_models_probability(ui, monkeypatch, features, rows, said):
     x, y = overlapping(rows=rows, features=features)
@@ -77,7 +77,7 @@ def test_the_sheet_is_the_models_probability(ui, monkeypatch, features, rows, sa
     ui.tab("three_d")
     plot = ui.find("sheet")
     (relief,), cloud = drawn(monkeypatch, plot, "surface"), plot.cloud
-    row, axes = x.mean(axis=0), list(cloud.projection.axes)
+    row, axes = np.median(x, axis=0), list(cloud.projection.axes)
     row[axes] = [np.interp(0.25, [-1, 1], cloud.bounds[:2]), cloud.bounds[2]][:features]
     z = ui.frame.model.intercept + row @ ui.frame.model.weights
     assert relief.drape(np.array([[0.25, -1]]))[0, 2] == pytest.approx(1 / (1 + np.exp(-z)))
