@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QGridLayout, QSpinBox, QWidget
 
 from logreg_gui.app.jobs import Jobs
 from logreg_gui.core.messages import InputError, Message
@@ -17,6 +17,7 @@ from logreg_gui.ui.export.request import (
     PLOTS,
     SCREEN_DPI,
     STILLS,
+    WITHOUT_A_RUN,
     PictureRequest,
     objection,
     usual_size,
@@ -25,7 +26,7 @@ from logreg_gui.ui.export.writers import still
 from logreg_gui.ui.widgets.controls import Choice, Label, button, check_box, named
 from logreg_gui.ui.widgets.layouts import card, column, row
 
-_PREVIEW = QSize(640, 460)
+_PREVIEW = QSize(600, 460)
 _CM_AN_INCH = 2.54
 
 
@@ -38,6 +39,10 @@ class PictureDialog(QDialog):
         self._animated = suffix == ".gif"
         self._renderer: OffscreenRenderer | None = None
         self.wants_a_copy = False
+        self._usual = {
+            snapshot.size_for(request.plots),
+            *(usual_size(n + 1) for n in range(len(PLOTS))),
+        }
         self.setWindowTitle("Export Animation" if self._animated else "Export Picture")
         self._pause = QTimer(self, interval=120, singleShot=True)
         self._pause.timeout.connect(self._draw_preview)
@@ -91,11 +96,13 @@ class PictureDialog(QDialog):
             for name, title in PLOTS.items()
             if not objection(name, self._snapshot.coding)
         }
-        ticked = {*request.plots} & {*self._plots} or {"canvas"}
-        for name, box in self._plots.items():
-            box.setEnabled(trained or name == "canvas")
-            box.setChecked(name in ticked if trained else name == "canvas")
-        form.addRow("Plots", column(*self._plots.values(), spacing=4))
+        possible = {name for name in self._plots if trained or name in WITHOUT_A_RUN}
+        ticked, boxes_grid = {*request.plots} & possible or {"canvas"}, QGridLayout()
+        for place, (name, box) in enumerate(self._plots.items()):
+            box.setEnabled(name in possible)
+            box.setChecked(name in ticked)
+            boxes_grid.addWidget(box, *divmod(place, (len(self._plots) + 1) // 2)[::-1])
+        form.addRow(boxes_grid)
         self._format = Choice("picture_format", "Format", "", lambda _: self._refresh())
         self._format.offer(STILLS.items()).show_value(suffix)
         form.addRow("Format", self._format)
@@ -135,10 +142,10 @@ class PictureDialog(QDialog):
 
     def _follow_plots(self, _: bool) -> None:
         """A size that the user has not changed follows the number of plots."""
-        usual = {usual_size(count + 1) for count in range(len(PLOTS))}
-        count = sum(box.isChecked() for box in self._plots.values())
-        if count and (self._width.value(), self._height.value()) in usual:
-            for box, side in zip((self._width, self._height), usual_size(count), strict=True):
+        plots = [name for name, box in self._plots.items() if box.isChecked()]
+        if plots and (self._width.value(), self._height.value()) in self._usual:
+            self._usual.add(size := self._snapshot.size_for(plots))
+            for box, side in zip((self._width, self._height), size, strict=True):
                 box.setValue(side)
         self._refresh()
 

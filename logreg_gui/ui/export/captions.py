@@ -1,22 +1,48 @@
 """The plots that a figure can hold, and the words that make each understood on its own."""
 
+from collections.abc import Callable, Sequence
+
 from logreg_gui.app.session import Session
 from logreg_gui.core.messages import InputError, Message
 from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas.canvas import Canvas
 from logreg_gui.ui.canvas.sheet_plot import SheetPlot
+from logreg_gui.ui.export.request import (
+    PLOTS,
+    VALIDATION_PLOTS,
+    WITHOUT_A_RUN,
+    PictureRequest,
+    objection,
+)
 from logreg_gui.ui.canvas.slices import held_row, slice_remark
-from logreg_gui.ui.export.request import PLOTS, PictureRequest, objection
 from logreg_gui.ui.markers import Marker
 from logreg_gui.ui.plots.bowl_plot import BowlPlot
 from logreg_gui.ui.plots.cost_plot import CostPlot
+from logreg_gui.ui.plots.forest_plot import ForestPlot
+from logreg_gui.ui.plots.effects_plot import EffectsPlot
+from logreg_gui.ui.plots.waterfall_plot import WaterfallPlot
 from logreg_gui.ui.plots.plot import Plot
-from logreg_gui.ui.plots.roc_plot import RocPlot
+from logreg_gui.ui.plots.roc_plot import EVALUATION_PLOTS
 from logreg_gui.ui.plots.sketch import Entry, Stroke
 from logreg_gui.ui.plots.surface_plot import SurfacePlot
+from logreg_gui.ui.plots.validation_plots import LossPlot, PathsPlot
 from logreg_gui.ui.plots.weights_plot import WeightsPlot
 from logreg_gui.ui.text import brief, shortened
 from logreg_gui.ui.theme import Theme
+
+_KINDS: dict[str, Callable[[Session, Theme], Plot]] = {
+    "surface": SurfacePlot,
+    **{kind.name: kind for kind in EVALUATION_PLOTS},
+    "sheet": SheetPlot,
+    "bowl": BowlPlot,
+    "coefficients": ForestPlot,
+    "validation": LossPlot,
+    "paths": PathsPlot,
+    "effects": EffectsPlot,
+    "waterfall": WaterfallPlot,
+}
+"""By their names in `PLOTS`, which are their object names too. Each reads its choices from the
+session's view. A figure waits for the jobs that `refresh` starts in `session.jobs`."""
 
 
 def build_plot(name: str, session: Session, theme: Theme, request: PictureRequest) -> Plot:
@@ -24,7 +50,7 @@ def build_plot(name: str, session: Session, theme: Theme, request: PictureReques
         return Canvas(session, theme)
     if reason := objection(name, session.shown_data.coding):
         raise InputError(reason)
-    if session.timeline.run is None:
+    if session.timeline.run is None and name not in WITHOUT_A_RUN:
         raise InputError("The plot “{title}” needs a run. Train a model first.", title=PLOTS[name])
     if name == "cost":
         return CostPlot(session, theme, "cost")
@@ -32,9 +58,7 @@ def build_plot(name: str, session: Session, theme: Theme, request: PictureReques
         plot = WeightsPlot(session, theme)
         plot.choose(request.weights)
         return plot
-    kinds = {"surface": SurfacePlot, "roc": RocPlot, "sheet": SheetPlot, "bowl": BowlPlot}
-    built: Plot = kinds[name](session, theme)
-    return built
+    return _KINDS[name](session, theme)
 
 
 def legend(plot: Plot, entries: list[Entry], session: Session) -> list[Entry]:
@@ -78,9 +102,9 @@ def remark(plot: Plot, session: Session) -> str:
             remarks.append("Stronger colour means more points.")
     elif isinstance(plot, SurfacePlot):
         remarks.append(plot.map.remark())
-    elif isinstance(plot, SheetPlot | BowlPlot | WeightsPlot):
+    else:
         remarks.append(plot.remark())
-    shows_every_run = isinstance(plot, CostPlot | SurfacePlot | BowlPlot)
+    shows_every_run = isinstance(plot, CostPlot | SurfacePlot | BowlPlot | LossPlot | PathsPlot)
     if frame and len(session.timeline.frames) > 1 and not shows_every_run:
         name, view = shortened(frame.run.name, 64), session.view_state.view
         if not isinstance(plot, Canvas) or plot.content.kind is ProjectionKind.SCORE:
@@ -90,17 +114,20 @@ def remark(plot: Plot, session: Session) -> str:
     return " ".join(filter(None, remarks))
 
 
-def caption(session: Session) -> tuple[str, str]:
+def caption(session: Session, plots: Sequence[str]) -> tuple[str, str]:
     """Which run and step; then the data, and how well the model fits it."""
-    timeline, data = session.timeline, session.shown_data
+    timeline, of_a_run = session.timeline, bool({*plots} - {*VALIDATION_PLOTS})
+    data = session.shown_data if of_a_run else session.editor.prepared.data
     text = "{rows:# point|# points}"
     if data.test:
         text = "{rows:# point|# points} and {test:,} for testing"
-    size = Message(text, rows=len(data.train), test=len(data.test or ()))
+    if data.train.counts is not None:
+        text = "{rows:,} cases and {test:,} for testing" if data.test else "{rows:,} cases"
+    size = Message(text, rows=data.train.cases, test=data.test.cases if data.test else 0)
     title = shortened(session.editor.title, 48)
     if data.edits_note:
         title = Message("{title} (edited)", title=title)
-    if (frame := timeline.frame) is None:
+    if (frame := timeline.frame) is None or not of_a_run:
         return title or "Data", size
     name = shortened(frame.run.name, 64)
     fit = [f"cost {brief(frame.cost)}"]
