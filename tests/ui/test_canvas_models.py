@@ -1,8 +1,10 @@
 """The Train page with formulas, counts, Firth's fit and slices."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtWidgets import QApplication
@@ -14,6 +16,7 @@ from logreg_gui.core.model.settings import WATCHED, ModelSettings
 from logreg_gui.ui.canvas import point_painter
 from logreg_gui.ui.canvas.sheet_plot import SheetPlot
 from tests.driver import boundary_lines
+from tests.end_to_end.test_portable_models import bring_in, exported, predicted
 from tests.tables import table_of
 
 DOSES = {"dose": [1, 2, 3, 4], "dead": [0, 3, 14, 9], "n": [10, 12, 20, 10]}
@@ -145,3 +148,14 @@ def test_the_step_adds_up_from_its_rows_and_its_script_runs(ui, model, solver, c
     ui.press("step")
     ui.settle()
     assert_allclose(names["w"], ui.frame.theta)
+
+
+def test_a_fit_from_the_command_line_is_imported_with_its_formula_and_reference(ui, tmp_path):
+    options = {"formula": "y ~ log(a)*g + b", "reference": "g=v", "firth": None}
+    model = exported(tmp_path, pd.DataFrame(study()), **options)
+    pd.DataFrame(study(40)).to_csv(tmp_path / "data.csv", index=False)
+    ui.open(tmp_path / "data.csv")
+    bring_in(ui, model)
+    assert [*ui.frame.model.basis.names] == [*json.loads(model.read_text())["weights"]]
+    assert_allclose(ui.frame.model.probabilities(ui.rows.x), predicted(model, tmp_path), atol=1e-12)
+    assert ui.frame.problem.settings.firth and "g=u" in ui.frame.model.basis.names

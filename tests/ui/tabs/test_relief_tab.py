@@ -68,7 +68,11 @@ def test_points_under_the_sheet_are_faint_and_those_on_it_are_not(ui):
 
 @pytest.mark.parametrize(
     "features, rows, said",
-    [(1, 50, "one input"), (2, 50, "Drag"), (4, 6000, "2 other inputs at typical values. A sample")],
+    [
+        (1, 50, "one input"),
+        (2, 50, "Drag"),
+        (4, 6000, "2 other inputs at typical values. A sample"),
+    ],
 )
 def test_the_sheet_is_the_models_probability(ui, monkeypatch, features, rows, said):
     x, y = overlapping(rows=rows, features=features)
