@@ -153,7 +153,7 @@ def test_the_step_adds_up_from_its_rows_and_its_script_runs(ui, model, solver, c
 def test_a_fit_from_the_command_line_is_imported_with_its_formula_and_reference(ui, tmp_path):
     options = {"formula": "y ~ log(a)*g + b", "reference": "g=v", "firth": None}
     model = exported(tmp_path, pd.DataFrame(study()), **options)
-    pd.DataFrame(study(40)).to_csv(tmp_path / "data.csv", index=False)
+    pd.DataFrame(study(40)).drop(columns="n").to_csv(tmp_path / "data.csv", index=False)
     ui.open(tmp_path / "data.csv")
     bring_in(ui, model)
     assert [*ui.frame.model.basis.names] == [*json.loads(model.read_text())["weights"]]

@@ -212,7 +212,6 @@ class Canvas(Plot):
         theme, scene, view_state = self.theme, self.content, self.session.view_state
         size, coding = point_painter.point_size(scene), scene.cloud.data.coding
         entries: list[tuple[Stroke | Marker, str]] = [*self.models.outline(sketch)]
-        entries += point_painter.share_legend(scene, theme)
         if view_state.view.mistakes and len(wrong := point_painter.mistakes(scene)):
             # Where the regions do not show the mistakes, the rings must stand out.
             ring = size if point_painter.pulls_help(scene) else 10
@@ -227,6 +226,8 @@ class Canvas(Plot):
             sketch.legend(point_painter.class_legend(coding, theme))
         if sketch.exporting or self.with_legend:
             sketch.legend(entries)
+        if scene.cloud.shares:
+            sketch.legend([(point_painter.share_marker(theme, 8), Message("observed share"))])
         if sketch.exporting:
             return
         for rows, colour in (

@@ -152,10 +152,6 @@ def class_legend(coding: Coding, theme: Theme) -> list[Entry]:
     ]
 
 
-def share_legend(scene: Scene, theme: Theme) -> list[Entry]:
-    return [(share_marker(theme, 8), Message("observed share"))] if scene.cloud.shares else []
-
-
 def point_legend(scene: Scene, theme: Theme, view: View) -> list[Entry]:
     data = scene.cloud.data
     entries = class_legend(data.coding, theme)
