@@ -83,7 +83,7 @@ def test_the_keys_act_on_the_lesson(ui, student):
     student.key(Qt.Key_F5)
     assert appearance().presenting
     student.key(Qt.Key_PageUp)
-    assert student.text("lesson_title") == "Lesson 3 of 9: The Boundary  ·  3/3"
+    assert student.text("lesson_title") == "Lesson 4 of 11: The Boundary  ·  3/3"
     student.key(Qt.Key_W, Qt.ControlModifier)
     assert ui.canvas.isVisible()
 
@@ -207,7 +207,7 @@ def test_the_command_line_opens_a_lesson(qapp, preferences_folder, capsys):
 
     QTimer.singleShot(0, look_and_close)
     assert launch.main(["--lesson", "likelihood"]) == 0
-    assert headings == ["Lesson 5 of 9: Likelihood  ·  1/2"]
+    assert headings == ["Lesson 6 of 11: Likelihood  ·  1/2"]
 
     with pytest.raises(SystemExit):
         launch.main(["--lesson", "nonsense"])
