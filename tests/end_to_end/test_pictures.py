@@ -122,7 +122,7 @@ def test_an_abandoned_animation_leaves_nothing(trained, tmp_path, how):
 def test_a_report_holds_every_plot(trained, tmp_path):
     trained.menu("export_report")
     trained.pick_file(tmp_path / "report.html")
-    assert (tmp_path / "report.html").read_text(encoding="utf-8").count("<img ") == 5
+    assert (tmp_path / "report.html").read_text(encoding="utf-8").count("<img ") == 8
 
 
 def test_what_is_missing_is_said(ui):

@@ -5,8 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from PIL import Image
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QTextDocument
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QTextDocument
 from PySide6.QtTest import QTest
 
 from logreg_gui.app.storage.projects import snapshot
@@ -167,3 +168,44 @@ def test_words_show_only_the_strongest(ui):
     model = ui.frame.model
     strongest = {model.basis.names[i] for i in np.argsort(-np.abs(model.weights))[:30]}
     assert len(model.weights) > 30 and {name for name in copied(ui) if "~" in name} == strongest
+
+
+def test_counted_rows_give_the_table_of_the_repeated_rows(ui):
+    data = study()[["group", "smoke", "ill"]]
+    fit(ui, data)
+    press(ui, "by_influence", "profile", "term_tests")
+    repeated = copied(ui)
+    grouped = data.value_counts().reset_index()[["group", "smoke", "count", "ill"]]
+    document = document_of(grouped, solver="newton")
+    columns = replace(document.columns, features=("group", "smoke"), counts="count")
+    ui.session.editor.load(replace(document, columns=columns), "counted")
+    ui.tab("coefficients")
+    press(ui, "train_first")
+    assert len(ui.rows) == 12 and copied(ui) == repeated
+
+
+def test_a_diverged_run_is_drawn_and_offered_newton(ui):
+    fit(ui, study(), solver="gd", rate=1e300, steps=20)
+    press(ui, "by_influence", "with_weights")
+    ui.find("coefficients").grab()
+    assert ui.text("get_there") == "Fit with Newton" and " to " not in copied(ui)["age"][0]
+    press(ui, "get_there")
+    assert " to " in copied(ui)["age"][0]
+
+
+def test_the_plot_has_a_menu_and_can_be_animated(ui, tmp_path):
+    fit(ui, study())
+    viewport = ui.find("coefficients").viewport()
+    at = viewport.rect().center()
+    event = QContextMenuEvent(QContextMenuEvent.Mouse, at, viewport.mapToGlobal(at))
+    QGuiApplication.sendEvent(viewport, event)
+    assert ui.find("plot_menu").isVisible()
+    ui.find("plot_menu").close()
+    ui.press("export_result")
+    menu = ui.find("export_menu")
+    entry = next(one for one in menu.actions() if one.objectName() == "export_animation")
+    QTest.mouseClick(menu, Qt.LeftButton, pos=menu.actionGeometry(entry).center())
+    ui.press("picture_save")
+    ui.pick_file(tmp_path / "a.gif")
+    with Image.open(tmp_path / "a.gif") as animation:
+        assert animation.n_frames > 2 and animation.width == 880
