@@ -23,14 +23,8 @@ PLOTS = {
     "waterfall": "One prediction",
 }
 REPORT_PLOTS = (
-    "coefficients",
-    "canvas",
-    "roc",
-    "precision-recall",
-    "calibration",
-    "cost",
-    "weights",
-    "surface",
+    *("coefficients", "effects", "canvas", "roc", "precision-recall", "calibration"),
+    *("cost", "weights", "surface"),
 )
 """The 3-D views are left out: on a page they cannot turn, and they repeat two of these."""
 VALIDATION_PLOTS = "validation", "paths"
