@@ -155,7 +155,7 @@ def test_a_table_of_counts_gives_the_odds_ratio_of_its_cases(ui, tmp_path):
     finish(ui)
     assert "“n” may count" in ui.text("question")
     finish(ui)
-    assert len(ui.rows) == 68
+    assert ui.rows.cases == 68
     assert np.exp(fit(ui)["exposed"]) == pytest.approx(21 / 5 / (12 / 30))
 
 

@@ -7,6 +7,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from PySide6.QtCore import Qt
 
+import logreg_gui
 from logreg_gui.app.prepared import PreparedData
 from logreg_gui.app.tables.column_facts import column_facts
 from logreg_gui.core.data.roles import Columns
@@ -271,3 +272,29 @@ def test_real_tables_of_counts_need_only_their_likeliest_answers(ui, real_file, 
             finish(ui)
     fit(ui)
     assert f"of {cases:,} cases right" in ui.text("status")
+
+
+def test_a_count_edited_during_a_run_of_firths_fit_moves_only_its_goal(people):
+    ui, trainer = people, people.session.trainer
+    select(ui, "grade")
+    ui.choose("role", "Counts: each row stands for this many cases")
+    say(ui, "cured ~ log(age) * dose")
+    ui.page("train")
+    ui.press("model_section")
+    ui.press("firth")
+    trainer.step()
+    ui.settle()
+    ui.page("data")
+    before = ui.frame.model.weights
+    type_over(ui, "data_table", 0, 5, "40")
+    assert len(ui.frame.run.segments) == 2 and ui.frame.model.weights == pytest.approx(before)
+    ui.page("train")
+    ui.choose("solver", "Newton")
+    trainer.step()
+    ui.settle()
+    assert ui.session.timeline.run.frame(0).model.weights == pytest.approx(before)
+    found = fit(ui)
+    frame = PEOPLE.assign(grade=[40, *PEOPLE["grade"][1:]])
+    repeated = frame.loc[frame.index.repeat(frame["grade"])]
+    peer = logreg_gui.fit(repeated, formula="cured ~ log(age) * dose", firth=True).model
+    assert [*found.values()] == pytest.approx([peer.intercept, *peer.weights], rel=1e-6)
