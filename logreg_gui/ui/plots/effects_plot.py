@@ -88,7 +88,7 @@ class EffectsPlot(Chart):
     def cells(self) -> list[tuple[Effect, QRectF]]:
         panels = self.found.panels if self.found else []
         if not self.updatesEnabled():  # a figure cannot scroll
-            panels = panels[: max(self.width() // (8 * self.fontMetrics().height()), 1) ** 2]
+            panels = panels[: max(self.width() // (9 * self.fontMetrics().height()), 1) ** 2]
         return [*zip(panels, tiles(self.mapping.area, len(panels) or 1, 1.4), strict=False)]
 
     def draw(self, sketch: Sketch) -> None:

@@ -28,7 +28,25 @@ from logreg_gui.ui.plots.sketch import Sketch, Stroke
 from logreg_gui.ui.text import brief, shortened
 from logreg_gui.ui.theme import Theme, faded
 
-_MARKS = 0.5, 0.1, 0.9, 0.01, 0.99, 0.001, 0.999, 0.25, 0.75, 0.05, 0.95, 0.02, 0.98, 0.4, 0.6
+_MARKS = (
+    0.5,
+    0.1,
+    0.9,
+    0.01,
+    0.99,
+    0.001,
+    0.999,
+    0.3,
+    0.7,
+    0.05,
+    0.95,
+    0.2,
+    0.8,
+    0.02,
+    0.98,
+    0.4,
+    0.6,
+)
 """The probabilities on the scale. Where they crowd, the first ones stay."""
 
 
