@@ -296,5 +296,5 @@ def test_a_count_edited_during_a_run_of_firths_fit_moves_only_its_goal(people):
     found = fit(ui)
     frame = PEOPLE.assign(grade=[40, *PEOPLE["grade"][1:]])
     repeated = frame.loc[frame.index.repeat(frame["grade"])]
-    peer = logreg_gui.fit(repeated, formula="cured ~ log(age) * dose", firth=True).model
+    peer = logreg_gui.fit(repeated, formula="cured ~ log(age) * dose", firth=True)
     assert [*found.values()] == pytest.approx([peer.intercept, *peer.weights], rel=1e-6)
