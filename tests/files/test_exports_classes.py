@@ -225,13 +225,17 @@ def test_the_report_for_several_classes():
     called = best.predict().argmax(axis=1)
     figures = np.array(metrics.precision_recall_fscore_support(y, called)[:3]).T * [100, 100, 1]
     for k, name in enumerate(NAMES):
-        assert page.numbers(f"{name}, training") == pytest.approx(figures[k], abs=0.05)
+        precision, recall, specificity, f1 = page.numbers(f"{name}, training")
+        assert [precision, recall, f1] == pytest.approx(figures[k], abs=0.05)
+        assert specificity == pytest.approx(100 * np.mean(called[y != k] != k), abs=0.05)
         assert page.numbers(f"{name}, training", 1) == [*metrics.confusion_matrix(y, called)[k]]
-    assert page.numbers("密: x2")[:2] == pytest.approx([best.params[2, 2], best.bse[2, 2]], 1e-3)
+    assert page.weight("\u2003x2") == pytest.approx([best.params[2, 0], best.bse[2, 0]], 1e-3)
     assert "i" not in page.tags and not re.search("ROC|Threshold", page.text)
     penalised = Page(report_html("", [finished(data, l2=1, scale=False)], []))
     weights = peer(x, y).coef_
-    assert penalised.numbers("密: x2") == pytest.approx([weights[3, 1] - weights[0, 1]], 1e-5)
+    assert penalised.numbers("\u2003x2", -1)[1] == pytest.approx(
+        weights[3, 1] - weights[0, 1], 1e-5
+    )
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -244,7 +248,7 @@ def test_the_report_names_only_the_words_that_count_most(classes):
     assert (
         next(r for r in page.rows if r[:1] == ["1"])[-1] == f"x1~{best} ({weights[-1].max():+.3g})"
     )
-    assert len(page.rows) < 70
+    assert len(page.rows) < 40 * classes
 
 
 def test_the_report_describes_numbers_beside_words():

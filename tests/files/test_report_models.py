@@ -62,7 +62,9 @@ def test_the_report_leads_with_the_model_and_ends_with_the_solver():
     coding = Coding(features, "ill", ("yes",), ("no",), terms=terms)
     rows = rows_of(np.column_stack([X[:, 0], X[:, 1] > 0]), Y)
     frame = finished(Dataset(coding, rows, notes=("Dropped 3 rows.",)))
-    figures = [(name, f"plot of {name}", b"") for name in ("cost", "roc", "effects", "coefficients")]
+    figures = [
+        (name, f"plot of {name}", b"") for name in ("cost", "roc", "effects", "coefficients")
+    ]
     page = report_html("", [frame], figures)
     order = (
         *("Predicting ill = yes on 90 rows", "ill ~ dose + ward + dose:ward", "ward=west"),

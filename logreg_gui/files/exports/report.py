@@ -3,7 +3,7 @@
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from html import escape
 from itertools import zip_longest
 
@@ -20,7 +20,7 @@ from logreg_gui.core.evaluation.statistics import Coefficient, NotAtOptimum, coe
 from logreg_gui.core.messages import Message
 from logreg_gui.core.model.model import Model, class_keys, log_losses
 from logreg_gui.core.model.settings import RATE
-from logreg_gui.core.model.terms import definitions, parameter_names
+from logreg_gui.core.model.terms import definitions
 from logreg_gui.core.problem.state import Status
 from logreg_gui.core.training.history import difference
 from logreg_gui.core.training.run import Frame

@@ -9,7 +9,7 @@ from logreg_gui.core.evaluation.metrics import Confusion, Curves
 from logreg_gui.core.messages import Message
 from logreg_gui.ui.markers import Marker, Shape
 from logreg_gui.ui.plots.plot import Plot
-from logreg_gui.ui.plots.sketch import Colour, Sketch, Stroke
+from logreg_gui.ui.plots.sketch import Entry, Sketch, Stroke
 from logreg_gui.ui.text import shortened
 from logreg_gui.ui.theme import Theme, faded
 
@@ -44,7 +44,11 @@ class EvaluationPlot(Plot):
         self.set_titles(*(Message(text, event=self._event) for text in self.axes))
         reach = self.reach()
         self.set_extent((-0.03 * reach, 1.03 * reach) * 2)
-        self.setAccessibleDescription(", ".join(self._names().values()))
+        entries = self._entries()
+        self.setAccessibleDescription(", ".join(text for _, text in entries))
+        if self.curves:  # now, or the legend's new figures would cost a second painting
+            self.main_layer.entries = entries
+            self._fit_legend()
         self.redraw()
 
     def reach(self) -> float:
@@ -57,19 +61,20 @@ class EvaluationPlot(Plot):
             sketch.hint(Message("Train a model to see this plot."))
             return
         self.grid_lines(sketch)
-        colours = {"training": theme.ink, "test": theme.series_colour(2)}
         counts = {"training": scored.confusion, "test": scored.test_confusion}
         for name in sorted(self.curves, key=self._chosen.__eq__):
             curves, is_chosen = self.curves[name], name == self._chosen
             if is_chosen:
                 self.draw_guide(sketch, curves, Stroke(faded(theme.muted, 0.6), 1, dashed=True))
-            colour: Colour = colours[name] if is_chosen else faded(colours[name], 0.4)
+            colour = self._colour(name)
             # A line of one pixel is also far quicker to draw.
-            self.draw_curve(sketch, curves, Stroke(colour, 2 if is_chosen else 1))
+            self.draw_curve(
+                sketch, curves, Stroke(colour) if is_chosen else Stroke(faded(colour, 0.4), 1)
+            )
             if is_chosen:
-                dot = Marker(Shape.CIRCLE, 10, colours[name], theme.card)
+                dot = Marker(Shape.CIRCLE, 10, colour, theme.card)
                 self.draw_dots(sketch, curves, counts[name] if scored.z.ndim == 1 else None, dot)
-        sketch.legend([(Stroke(colours[name]), text) for name, text in self._names().items()])
+        sketch.legend(self._entries())
 
     def draw_guide(self, sketch: Sketch, curves: Curves, stroke: Stroke) -> None:
         sketch.line(_DIAGONAL, _DIAGONAL, stroke)
@@ -89,8 +94,14 @@ class EvaluationPlot(Plot):
             return Message("Looking for {event}.", event=self._event)
         return Message("Looking for {event}, against all other classes.", event=self._event)
 
-    def _names(self) -> dict[str, str]:
-        return {name: self.entry(Message(name), curves) for name, curves in self.curves.items()}
+    def _colour(self, rows: str) -> str:
+        return self.theme.series_colour(2) if rows == "test" else self.theme.ink
+
+    def _entries(self) -> list[Entry]:
+        return [
+            (Stroke(self._colour(rows)), self.entry(Message(rows), curves))
+            for rows, curves in self.curves.items()
+        ]
 
 
 class RocPlot(EvaluationPlot):

@@ -10,9 +10,9 @@ import pytest
 from sklearn import metrics
 
 from logreg_gui.app.storage import projects
-from logreg_gui.files.project.archive import load_project, save_project
 from logreg_gui.core.data.split import Holdout
 from logreg_gui.core.data.table import points_table
+from logreg_gui.files.project.archive import load_project, save_project
 from logreg_gui.files.reading import read_table
 from tests.own_data import click_cell, fit, saved
 from tests.problems import overlapping
@@ -103,7 +103,9 @@ def test_the_chosen_class_is_in_the_plots_and_in_their_picture(ui, tmp_path):
 def test_overflowing_scores_and_test_rows_of_one_class_are_drawn(ui, tmp_path, classes):
     table = pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "y": np.arange(len(Y)) % classes})
     ui.open(saved(tmp_path, table))
-    evaluate(ui, holdout=Holdout(table=read_table(saved(tmp_path, table[table.y == 1], "t.csv")).table))
+    evaluate(
+        ui, holdout=Holdout(table=read_table(saved(tmp_path, table[table.y == 1], "t.csv")).table)
+    )
     model = ui.frame.model
     ui.session.trainer.set_weights(replace(model, weights=np.sign(model.weights) * 1e305))
     ui.tab("evaluate")

@@ -51,7 +51,7 @@ def two(ui):
 
 def test_every_view_names_runs_by_what_differs(two):
     assert names(two) == ["λ = 1", "λ = 100"]
-    assert caption(two.session)[0].startswith("λ = 100 · ")
+    assert caption(two.session, ["cost"])[0].startswith("λ = 100 · ")
     click(two, 0, 0)
     assert two.text("status").startswith("λ = 100 · ")
     assert [text.split(" (")[0] for _, text in two.find("cost").legend_entries()] == [
