@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from logreg_gui.app.session import Session
@@ -69,7 +70,15 @@ class EvaluateTab(Tab):
             pictures.setRowStretch(index, 1)
             pictures.setColumnStretch(index, 1)
         self._sides = row((column(commands, *parts), 5), (pictures, 9), spacing=16, margin=6)
-        self.setLayout(self._sides)
+        # Not in a layout, or each new figure would make the tab widget paint the whole page again.
+        self._body = holder(self._sides)
+        self._body.setParent(self)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._body.resize(event.size())
+
+    def minimumSizeHint(self) -> QSize:
+        return self._body.minimumSizeHint()
 
     def refresh(self) -> None:
         scored, view = self.session.analysis.scored, self.session.view_state.view
@@ -169,6 +178,7 @@ class Threshold(Panel):
         tip = "This is Youden's rule. Choose another threshold if one kind of error costs more."
         self._use = button("use_suggested", "", Message(tip), lambda: self._set(self._suggested))
         self._use.setAccessibleName(Message("Use the suggested threshold"))
+        self._use.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 14)
         setting = row(Label("Threshold"), (self._slider, 1), self._field, spacing=8)
         self.setLayout(column(setting, row((rule, 1), self._use), spacing=4))
 
