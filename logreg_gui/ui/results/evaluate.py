@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
@@ -76,9 +76,6 @@ class EvaluateTab(Tab):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._body.resize(event.size())
-
-    def minimumSizeHint(self) -> QSize:
-        return self._body.minimumSizeHint()
 
     def refresh(self) -> None:
         scored, view = self.session.analysis.scored, self.session.view_state.view
