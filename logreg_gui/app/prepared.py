@@ -35,7 +35,8 @@ class PreparedData:
         remarks = describe(self.table, self.columns, self.holdout)
         if data is None:
             try:
-                data = prepare(self.table, self.columns, self.holdout, _sides(document))
+                sides = self.split.sides() if self.split else None
+                data = prepare(self.table, self.columns, self.holdout, sides)
             except InputError as error:
                 self.error, data = error.message, _no_rows(self.columns)
             data = replace(
@@ -55,13 +56,6 @@ class PreparedData:
             if self._problem is None or self._problem.settings != settings:
                 self._problem = Problem(self.data, settings)
             return self._problem
-
-
-def _sides(document: Document) -> object:
-    try:
-        return document.split.sides() if document.split else None
-    except InputError:  # a count was wrong at the draw, so each row now has a lot of its own
-        return np.empty(0)
 
 
 def _no_rows(columns: Columns) -> Dataset:

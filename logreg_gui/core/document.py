@@ -12,7 +12,7 @@ from logreg_gui.core.data.preparation import usable_cases
 from logreg_gui.core.data.roles import Columns
 from logreg_gui.core.data.split import Holdout, draw_sides
 from logreg_gui.core.data.table import Table, points_table
-from logreg_gui.core.messages import Message
+from logreg_gui.core.messages import InputError, Message
 from logreg_gui.core.model.settings import WATCHED, ModelSettings, SolverSettings
 
 
@@ -44,7 +44,10 @@ class Document:
 
         def draw() -> Any:
             table = revision.table()
-            return draw_sides(table, usable_cases(table, columns)[0], holdout)
+            try:
+                return draw_sides(table, usable_cases(table, columns)[0], holdout)
+            except InputError:  # a wrong count; once it is mended, each row has a lot of its own
+                return np.empty(0)
 
         if not (self.split and self.split.drawn_for == purpose):
             split = Split(purpose, cache(draw)) if holdout.splits else None

@@ -154,7 +154,7 @@ def assert_placed(model, rows, **columns):
     return placed.model.probabilities(data.train.x)
 
 
-@pytest.mark.parametrize("levels", ["uvw", "vw"])
+@pytest.mark.parametrize("levels", ["uvw", "vw", "v"])
 @pytest.mark.parametrize("formula", [*FORMULAS, "g + {b} + a"])
 def test_an_imported_formula_scores_the_same_on_other_levels_and_names(formula, levels):
     model, rows = model_of(formula), cells(levels)

@@ -40,7 +40,7 @@ _CELLS_AT_ONCE = 1 << 17
 
 _SEPARABLE = (
     "Standard errors hold only at the best weights, and the classes are separable, so no "
-    "finite weights are best. Try Firth's fit, fewer features or a lower degree."
+    "finite weights are best. Try fewer features or a lower degree."
 )
 _WHY_NOT = {
     Status.DIVERGED: "Standard errors hold only at the best weights, and this run diverged.",
@@ -189,7 +189,7 @@ def _contested_rows(result: Result, z: Floats, causes: list[Message]) -> Mask:
                 "Some rows are separable, and this run stopped before it found the best weights "
                 "for the other rows. Standard errors hold only there."
             )
-    raise NotAtOptimum(joined(Message(text), *causes))
+    raise NotAtOptimum(joined(Message(text), *causes, Message("Firth's fit has finite weights.")))
 
 
 def statistics_text(

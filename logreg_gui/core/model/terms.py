@@ -119,7 +119,8 @@ class Basis:
     def factors(self, x: Floats) -> Floats:
         """Rows × inputs to rows × factors."""
         if self.derived:
-            return np.column_stack([x, *(one.value(lambda i: x[:, i]) for one in self.derived)])
+            values = (one.value(lambda i: x[:, i]) for one in self.derived)
+            return np.column_stack([x, *(np.broadcast_to(one, len(x)) for one in values)])
         if self.centre is None or self.spread is None:
             return x
         return (x - self.centre) / self.spread

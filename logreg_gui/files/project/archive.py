@@ -10,7 +10,6 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import msgspec
-import numpy as np
 
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.data.edits import Revision
@@ -28,7 +27,7 @@ from logreg_gui.files.atomic import atomic_write
 from logreg_gui.files.checked_json import Header, as_builtins, checking
 from logreg_gui.files.project import schema
 from logreg_gui.files.project.data import pack_data, pack_table, unpack_data, unpack_table
-from logreg_gui.files.project.packed_arrays import Packed, Packer, read_entry, unpack_whole
+from logreg_gui.files.project.packed_arrays import Packer, read_entry, unpack_whole
 from logreg_gui.files.project.runs import pack_run, unpack_run
 
 _FILE_LIMIT = Message("The limit for a file is {limit} GB.", limit=MAX_FILE_BYTES >> 30)
@@ -142,16 +141,9 @@ def _write(packer: Packer, project: Project) -> schema.Manifest:
         ),
         current=history.runs.index(history.run) if history.run else None,
         step=history.step,
-        test_sides=_pack_sides(packer, document),
+        test_sides=packer.pack(document.split.sides().astype(float)) if document.split else None,
         questions=schema.pack_notes(document.questions),
     )
-
-
-def _pack_sides(packer: Packer, document: Document) -> Packed | None:
-    try:
-        return packer.pack(document.split.sides().astype(float)) if document.split else None
-    except InputError:  # a wrong count stopped the draw, but must not stop the save
-        return packer.pack(np.empty(0))
 
 
 def _read(archive: ZipFile, saved: schema.Manifest) -> Project:
