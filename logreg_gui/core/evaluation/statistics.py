@@ -83,7 +83,8 @@ class Covariance:
     def errors(self, contrasts: Floats | None = None) -> Floats:
         """The standard error of each cell, or of each row of contrasts × cells. NaN if unknown."""
         parts = self.directions if contrasts is None else contrasts @ self.directions
-        seen, size = self.strengths > 0, partial(np.linalg.norm, axis=1)
+        # hypot, because the squares of a huge term's tiny errors would round to 0.
+        seen, size = self.strengths > 0, partial(np.hypot.reduce, axis=1, initial=0)
         unknown = size(parts[:, ~seen]) > 1e-6 * size(parts)
         return np.where(unknown, np.nan, size(parts[:, seen] / self.strengths[seen]))
 

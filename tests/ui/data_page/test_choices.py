@@ -234,7 +234,9 @@ def test_captions_reports_and_exports_say_what_was_done(ui, opened, tmp_path):
     listed = notes(ui)
     assert "drawn with seed 41" in listed[-2] and "1 row deleted" in listed[-1]
     fit(ui)
-    assert "(edited)" in caption(ui.session)[1] and "(edited)" in ui.text("canvas_caption")
+    assert "(edited)" in caption(ui.session, ("canvas",))[1] and "(edited)" in ui.text(
+        "canvas_caption"
+    )
     ui.menu("export_report")
     ui.pick_file(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")
