@@ -7,7 +7,7 @@ from threading import Lock
 import numpy as np
 
 from logreg_gui.core.data.dataset import Coding, Dataset, Feature, Rows, class_fields
-from logreg_gui.core.data.description import describe
+from logreg_gui.core.data.description import describe, reference_notes
 from logreg_gui.core.data.preparation import prepare
 from logreg_gui.core.data.roles import Columns, cell_questions
 from logreg_gui.core.document import Document
@@ -39,7 +39,9 @@ class PreparedData:
                 data = prepare(self.table, self.columns, self.holdout, sides)
             except InputError as error:
                 self.error, data = error.message, _no_rows(self.columns)
-            data = replace(data, notes=(*data.notes, *remarks))
+            data = replace(
+                data, notes=(*data.notes, *reference_notes(self.columns, data), *remarks)
+            )
         self.data: Dataset = data
         self.notes = (*(note for note in data.notes if note not in remarks), *remarks)
         self.has_both_classes = bool(len(data.train) and np.ptp(data.train.y))

@@ -17,6 +17,7 @@ def test_horse_colic_has_19_of_67_test_errors(ui, real_file):
     ui.choose("test_kind", "A separate file…")
     ui.pick_file(real_file("horseColicTest.txt"))
     ui.train()
+    ui.tab("evaluate")
     assert "test errors: 19 of 67" in ui.text("status")
     assert int(ui.text("false_positives")) + int(ui.text("false_negatives")) == 19
     assert ui.text("accuracy") == "71.6%"
@@ -116,11 +117,11 @@ def test_libsvm_is_refused_by_name(ui, real_file):
 def test_the_admissions_table_is_the_published_one(ui, real_file):
     ui.open(real_file("binary.csv"))
     click_cell(ui, "features", "rank", 3)
-    ui.tab("evaluate")
-    ui.press("coefficients")
-    ui.press("get_there")
+    ui.tab("coefficients")
+    ui.session.view_state.update(speed=0)
+    ui.press("train_first")
     ui.settle()
-    assert ui.cells("coefficient_table")[0][:3] == ["intercept", "-3.98998", "1.13995"]
+    assert "gpa\t2.23 (1.17 to 4.28)\t0.015" in ui.find("coefficients").accessibleDescription()
     assert "AIC 470.52" in ui.text("coefficients_summary")
 
 

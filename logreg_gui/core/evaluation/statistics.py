@@ -1,7 +1,7 @@
 """Standard errors and tests for the weights, where they are valid: at the unpenalised optimum."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from functools import partial
 
@@ -40,7 +40,7 @@ _CELLS_AT_ONCE = 1 << 17
 
 _SEPARABLE = (
     "Standard errors hold only at the best weights, and the classes are separable, so no "
-    "finite weights are best. Try Firth's fit, fewer features or a lower degree."
+    "finite weights are best. Try fewer features or a lower degree."
 )
 _WHY_NOT = {
     Status.DIVERGED: "Standard errors hold only at the best weights, and this run diverged.",
@@ -83,7 +83,8 @@ class Covariance:
     def errors(self, contrasts: Floats | None = None) -> Floats:
         """The standard error of each cell, or of each row of contrasts × cells. NaN if unknown."""
         parts = self.directions if contrasts is None else contrasts @ self.directions
-        seen, size = self.strengths > 0, partial(np.linalg.norm, axis=1)
+        # hypot, because the squares of a huge term's tiny errors would round to 0.
+        seen, size = self.strengths > 0, partial(np.hypot.reduce, axis=1, initial=0)
         unknown = size(parts[:, ~seen]) > 1e-6 * size(parts)
         return np.where(unknown, np.nan, size(parts[:, seen] / self.strengths[seen]))
 
@@ -189,11 +190,15 @@ def _contested_rows(result: Result, z: Floats, causes: list[Message]) -> Mask:
                 "Some rows are separable, and this run stopped before it found the best weights "
                 "for the other rows. Standard errors hold only there."
             )
-    raise NotAtOptimum(joined(Message(text), *causes))
+    raise NotAtOptimum(joined(Message(text), *causes, Message("Firth's fit has finite weights.")))
 
 
-def statistics_text(table: CoefficientTable, remarks: Sequence[str] = ()) -> str:
-    """Tab-separated, to paste into a spreadsheet."""
+def statistics_text(
+    table: CoefficientTable,
+    remarks: Sequence[str] = (),
+    tests: Mapping[str, Sequence[float]] | None = None,
+) -> str:
+    """Every digit, to paste into a spreadsheet. `tests` are the terms' likelihood-ratio tests."""
     rows = [
         HEADINGS,
         *map(astuple, table.coefficients),
@@ -204,6 +209,12 @@ def statistics_text(table: CoefficientTable, remarks: Sequence[str] = ()) -> str
         ("AIC", table.aic),
         *((note,) for note in (*remarks, *table.notes)),
     ]
+    if tests:
+        rows += [(), ("term", "chi2", "df", "p"), *((name, *test) for name, test in tests.items())]
+    return tab_separated(rows)
+
+
+def tab_separated(rows: Sequence[Sequence[object]]) -> str:
     return "".join("\t".join(map(_cell, row)) + "\n" for row in rows)
 
 

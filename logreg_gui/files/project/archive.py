@@ -13,9 +13,10 @@ import msgspec
 
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.data.edits import Revision
+from logreg_gui.core.data.formula import columns_in, is_plain
 from logreg_gui.core.data.split import Holdout
 from logreg_gui.core.document import Document
-from logreg_gui.core.limits import MAX_CLASSES, MAX_FILE_BYTES
+from logreg_gui.core.limits import MAX_CASES, MAX_CLASSES, MAX_FILE_BYTES
 from logreg_gui.core.messages import InputError, Message, expect, joined
 from logreg_gui.core.model.settings import ModelSettings, check_threshold
 from logreg_gui.core.problem.problem import Problem
@@ -158,7 +159,12 @@ def _read(archive: ZipFile, saved: schema.Manifest) -> Project:
         names = tuple(feature.name for feature in present.coding.features)
         places = present.coding.places or range(len(present.coding.groups))
         agree = names == saved.columns.features and max(places) < len(saved.columns.groups)
-        expect(agree, "The data and the chosen columns disagree.")
+        terms, is_counted = saved.columns.model_terms, present.train.counts is not None
+        agree &= present.coding.terms == (() if is_plain(terms) else terms)
+        expect(
+            agree and is_counted == bool(saved.columns.counting),
+            "The data and the chosen columns disagree.",
+        )
 
     @cache
     def problem(data: int, settings: ModelSettings) -> Problem:
@@ -176,11 +182,13 @@ def _read_document(archive: ZipFile, saved: schema.Manifest) -> Document:
     check_supported(ModelSettings(), saved.solver)
     expect(not saved.solver.only_rows, "The settings name single rows.")
     table, columns = unpack_table(archive, saved.table), saved.columns
-    for name in (columns.label, *columns.features):
+    expect(all(columns.terms), "A term of the formula is empty.")
+    columns_in(columns.terms)  # this only parses it
+    for name in (columns.label, *columns.features, *columns.counting):
         table.column(name)
     count = len(columns.groups)
     sound = 2 <= count == len(columns.class_names or columns.groups) <= MAX_CLASSES
-    expect(sound, "The classes are not sound.")
+    expect(sound and not (columns.trials and columns.classes), "The classes are not sound.")
     test_table = None if saved.test_table is None else unpack_table(archive, saved.test_table)
     holdout = Holdout(saved.test_fraction, saved.test_seed, test_table)
     threshold = check_threshold(saved.threshold)
@@ -188,7 +196,9 @@ def _read_document(archive: ZipFile, saved: schema.Manifest) -> Document:
     document = replace(document, questions=schema.unpack_notes(saved.questions))
     if not (document.split and (packed := saved.test_sides)):
         return document
-    sides = unpack_whole(archive, packed, min(packed.length, table.ids_used), 0, 1) > 0
+    length = min(packed.length, table.ids_used * (2 if columns.trials else 1))
+    held = unpack_whole(archive, packed, length, 0, MAX_CASES if columns.counting else 1)
+    sides = held if columns.counting else held > 0
     return replace(document, split=document.split._replace(sides=lambda: sides))
 
 
