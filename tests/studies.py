@@ -1,7 +1,22 @@
-"""A generated study with numbers, a 0/1 column and categories."""
+"""A generated study with numbers, a 0/1 column and categories, and comparing two results."""
 
 import numpy as np
 import pandas as pd
+import pytest
+
+
+def assert_alike(one, other, where=""):
+    if isinstance(one, dict):
+        assert one.keys() == other.keys()
+        for key in one.keys() - {"notes", "steps", "worst_rows"}:
+            assert_alike(one[key], other[key], f"{where}.{key}")
+    elif isinstance(one, list):
+        for pair in zip(one, other, strict=True):
+            assert_alike(*pair, where)
+    elif not isinstance(one, float):
+        assert one == other, where
+    else:
+        assert one == pytest.approx(other, rel=2e-5, abs=1e-7), where
 
 
 def study(rows=300, seed=0):

@@ -7,21 +7,7 @@ import statsmodels.api as sm
 
 from logreg_gui import InputError, fit
 from logreg_gui.core.solvers.catalogue import SOLVERS
-from tests.studies import study
-
-
-def assert_alike(one, other, where=""):
-    if isinstance(one, dict):
-        assert one.keys() == other.keys()
-        for key in one.keys() - {"notes", "steps", "worst_rows"}:
-            assert_alike(one[key], other[key], f"{where}.{key}")
-    elif isinstance(one, list):
-        for pair in zip(one, other, strict=True):
-            assert_alike(*pair, where)
-    elif not isinstance(one, float):
-        assert one == other, where
-    else:
-        assert one == pytest.approx(other, rel=2e-5, abs=1e-7), where
+from tests.studies import assert_alike, study
 
 
 @pytest.mark.parametrize("seed", range(42))

@@ -23,6 +23,7 @@ from logreg_gui.core.evaluation.statistics import (
 from logreg_gui.core.messages import InputError, expect
 from logreg_gui.core.problem.curvature import Curvature
 from logreg_gui.core.problem.line_search import backtrack
+from logreg_gui.core.problem.parallel import one_blas_thread
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.problem.state import Status
 
@@ -109,6 +110,7 @@ class Likelihood:
             distance = distance + move if is_sound else min((near + far) / 2, 4 * distance)
         return side * far
 
+    @one_blas_thread
     def _lowest(self, theta: Floats, free: Floats) -> tuple[float, Floats, Curvature]:
         """Moves θ along the `free` columns to its best. The rise in deviance comes first."""
         objective, gradient = self._objective, np.empty(len(theta))

@@ -21,6 +21,7 @@ from logreg_gui.core.messages import InputError, Message, expect
 from logreg_gui.core.model.model import Model, log_losses
 from logreg_gui.core.model.settings import ModelSettings
 from logreg_gui.core.model.terms import count_terms
+from logreg_gui.core.problem.parallel import one_blas_thread
 from logreg_gui.core.problem.problem import Problem
 
 CHOOSABLE = ("degree", "l1", "l2")
@@ -58,6 +59,7 @@ class Validation:
         return int(np.nan_to_num(self.losses, nan=np.inf).round(9).argmin())
 
 
+@one_blas_thread
 def validate(
     data: Dataset, settings: ModelSettings, setting: str, folds: int = DEFAULT_FOLDS, seed: int = 0
 ) -> Validation:
@@ -98,6 +100,7 @@ def chosen_note(path: Validation, automatic: Sequence[str]) -> Message:
     )
 
 
+@one_blas_thread
 def cross_validated_loss(
     data: Dataset, settings: ModelSettings, folds: int, seed: int, automatic: Sequence[str] = ()
 ) -> float:

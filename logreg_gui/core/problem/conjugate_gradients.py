@@ -5,6 +5,7 @@ the answer, keeps every digit.
 """
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -13,18 +14,22 @@ from logreg_gui.core.arrays import Floats, Mask, is_sparse
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.curvature import linear_algebra
 from logreg_gui.core.problem.objective import Objective
+from logreg_gui.core.problem.parallel import over_rows
 
 GAP = 1e-9
 """Without a Hessian, a duality gap below this is the proof of convergence."""
 _MOST_PRODUCTS, _MOST_BEFORE_A_HESSIAN = 400, 150
 _DAMPING = 1e-12
+_TERMS_IN_A_PRODUCT = 10
+_QUICKER = 2
+"""Than a pass for the gradient, is a product."""
 _ROWS_FOR_A_TERM = 24
 _FIRM_PIVOT = 1e-3
 """Below this, single precision cannot tell a term from a mix of the others."""
 
 
 class Preconditioner:
-    """One class's Hessian at some probabilities: from a sample of the rows, or else only its diagonal."""
+    """One class's Hessian, from a sample of the rows, or else only its diagonal."""
 
     def __init__(self, objective: Objective, p: Floats) -> None:
         # The same for every class, so that no move strays into what the classes share.
@@ -34,9 +39,9 @@ class Preconditioner:
         is_tall = not (is_sparse(x) or objective.l1.any()) and objective.rows > len(l2)
         # A sample may miss a rare level, and then all the rows are needed.
         for every in dict.fromkeys((most, 1)) if is_tall else ():
-            roots = np.sqrt(self.bends[::every] * every).astype(x.dtype)
-            weighted = x[:, ::every] * roots
-            gram = weighted @ weighted.T
+            gram = over_rows(
+                partial(self._gram, x, every), objective.rows, len(l2) ** 2 / 32, every
+            )
             gram[np.diag_indices(len(gram))] += l2.clip(max=1e30)
             diagonal = gram.diagonal().copy()
             factor, failed = linear_algebra("potrf", gram)(gram.T, overwrite_a=True, clean=False)
@@ -46,8 +51,13 @@ class Preconditioner:
         own = objective.squared_design @ self.bends.astype(x.dtype)
         # Under L2, rare terms all bend alike, which too much rescaling would spoil. Without it,
         # a weight that the rows hardly hold would be sent far off.
-        own = np.where(l2 > _DAMPING, own / 16, own + own.mean() / 4)
+        own = own / 16 if objective.l2[-1] else own + own.mean() / 4
         self._diagonal = np.tile(own + l2, objective.outputs)
+
+    def _gram(self, x: Floats, every: int, first: int, last: int) -> Floats:
+        rows = slice(first, last, every)
+        weighted = x[:, rows] * np.sqrt(self.bends[rows] * every).astype(x.dtype)
+        return np.asarray(weighted @ weighted.T)
 
     def solve(self, vector: Floats) -> Floats:
         if (factor := self.factor) is None:
@@ -64,25 +74,36 @@ class ImplicitCurvature:
 
     def __init__(self, objective: Objective, p: Floats, guide: Preconditioner) -> None:
         self._objective, self._guide, x = objective, guide, objective.rough_design
-        self._x, self._by_row, p = x, x.T, p.clip(1e-15, 1 - 1e-15)
+        p = p.clip(1e-15, 1 - 1e-15)
         bends = objective.weighted(p * (1 - p) if objective.outputs == 1 else p) / objective.cases
         self._p, self._bends = p.astype(x.dtype), bends.astype(x.dtype)
         self._damping, self.singular = objective.l2 + _DAMPING, False
         """Whether the last move could not be solved for."""
-        self.products = 0
+        self._products = 0
+
+    @property
+    def has_outgrown_its_guide(self) -> bool:
+        """Whether the products so far took longer than a new preconditioner would."""
+        return (
+            self._products * self._objective.outputs * _TERMS_IN_A_PRODUCT > self._objective.width
+        )
 
     def times(self, vector: Floats) -> Floats:
-        self.products += 1
+        self._products += 1
         outputs, size = self._objective.outputs, kernels.largest(vector) or 1
-        table = (vector / size).astype(self._x.dtype).reshape(outputs, -1)
+        table = (vector / size).astype(self._p.dtype).reshape(outputs, -1)
+        work = self._objective.work / self._objective.rows / _QUICKER
+        product = over_rows(partial(self._part, table), self._objective.rows, work)
+        return np.asarray(product.ravel() * np.float64(size) + self._damping * vector)
+
+    def _part(self, table: Floats, first: int, last: int) -> Floats:
+        (x, by_row), rows = self._objective.rough_part(first, last), slice(first, last)
         # scipy is quickest with one vector at a time, and BLAS with all of them.
-        is_dense = not is_sparse(self._x)
-        change = table @ self._x if is_dense else np.array([self._by_row @ line for line in table])
-        if outputs > 1:
-            change -= np.einsum("ki,ki->i", self._p, change)
-        change *= self._bends
-        product = change @ self._by_row if is_dense else [self._x @ line for line in change]
-        return np.asarray(np.ravel(product) * np.float64(size) + self._damping * vector)
+        change = np.array([by_row @ line for line in table]) if is_sparse(x) else table @ x
+        if len(table) > 1:
+            change -= np.einsum("ki,ki->i", self._p[:, rows], change)
+        change *= self._bends[:, rows]
+        return np.array([x @ line for line in change]) if is_sparse(x) else change @ by_row
 
     def solve(self, gradient: Floats, free: Mask | None = None) -> Floats:
         """By conjugate gradients, and more exactly as the gradient gets smaller."""

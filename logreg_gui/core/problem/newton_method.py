@@ -20,6 +20,7 @@ from logreg_gui.core.problem.general_objective import GeneralObjective
 from logreg_gui.core.problem.lasso import lasso_move, working_set
 from logreg_gui.core.problem.line_search import backtrack, rounding
 from logreg_gui.core.problem.objective import Objective
+from logreg_gui.core.problem.parallel import one_blas_thread
 from logreg_gui.core.problem.separation import CONFIDENT, separable_rows
 from logreg_gui.core.problem.state import Status
 
@@ -35,8 +36,8 @@ _NOISY = 1e-7
 _BY_PRODUCTS = 2
 """In place of `every`, where the objective prefers products and they have not failed yet."""
 _MOST_IN_A_SET = 1000
-_PRODUCTS_IN_A_GUIDE = 30
-"""Making a preconditioner takes about as long as one product for each so many terms."""
+_WARM = 1e9
+"""In place of the last gain, where there is none and the first step's jump would not help."""
 
 
 class NewtonMethod:
@@ -117,30 +118,17 @@ class NewtonMethod:
         settled = settled and cost <= self.objective.chance_cost + 1e-9
         length, cost = backtrack(self.objective, theta, cost, move, gain, gradient)
         if isinstance(curvature, ImplicitCurvature):
+            if curvature.has_outgrown_its_guide:
+                anchor[:] = theta
+            is_over = (at_the_floor := at_the_floor and gain < 1e-24) or not length
+            # Under a penalty, the next steps will close the gap.
             is_over, settled = (
-                settled or at_the_floor or not length,
+                is_over or (settled and not self.penalised),
                 settled and curvature.proves(theta, gradient),
             )
-            at_the_floor = at_the_floor and gain < 1e-24
-            if (
-                is_over
-                and not settled
-                and self.objective.has_hessian
-                and (at_the_floor or not length or not self.penalised)
-            ):
-                memory[:_VECTORS] = (
-                    cost,
-                    math.ulp(0) + gain * 100,
-                    length,
-                    1,
-                    0,
-                )  # a Hessian must decide
+            if is_over and not settled and self.objective.has_hessian:
+                memory[:_VECTORS] = cost, _WARM, length, 1, 0  # Hessians must decide
                 return theta
-            if (
-                curvature.products * _PRODUCTS_IN_A_GUIDE * self.objective.outputs
-                > 3 * self.objective.width
-            ):
-                anchor[:] = theta
         stuck = length == 0 or at_the_floor or (settled and curvature.singular)
         if self._is_separable(theta, cost, gain, last_gain, stuck):
             ending = Status.SEPARABLE
@@ -167,11 +155,12 @@ class NewtonMethod:
         memory[:_VECTORS] = cost, gain, length, every, _ENDINGS.index(ending)
         return theta
 
+    @one_blas_thread
     def solve(self, theta: Floats, enough_gain: float = -math.inf) -> Floats:
         """The memory at the end of a run from θ, which is 0 or else close to the best."""
         memory = np.empty(self.memory_size)
         self.start(theta, memory)
-        memory[_GAIN] = 1e9 if theta.any() else math.inf  # only the latter jumps
+        memory[_GAIN] = _WARM if theta.any() else math.inf
         for _ in range(DEFAULT_STEPS):
             progress.report()
             self.step(memory)
@@ -246,7 +235,7 @@ class NewtonMethod:
             return False
         theta, gradient, _ = self.vectors(memory)
         theta[:], gradient[:] = best, best_gradient
-        memory[_COST], memory[_GAIN] = cost, 1e9
+        memory[_COST], memory[_GAIN] = cost, _WARM
         return True
 
     def _is_separable(

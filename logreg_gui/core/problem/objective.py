@@ -1,8 +1,9 @@
 """The cost that every solver minimises: mean log-loss + ½·Σ l2·θ² + Σ l1·|θ|."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -69,8 +70,17 @@ class Objective:
     @cached_property
     def rough_design(self) -> Inputs:
         """In single precision, which is twice as quick, where a Hessian could take over from it."""
-        is_safe = self.has_hessian and not is_sparse(self.design)
-        return self.design.astype(np.float32) if is_safe else self.design
+        if is_sparse(self.design) or not self.has_hessian:
+            return self.design
+        out = np.empty(self.design.shape, dtype=np.float32)
+        over_rows(lambda a, b: np.copyto(out[:, a:b], self.design[:, a:b]), self.rows, self.width)
+        return out
+
+    @cached_property
+    def rough_part(self) -> Callable[[int, int], tuple[Inputs, Inputs]]:
+        """Some rows of `rough_design`, and their transpose. Cutting a sparse one is slow."""
+        whole = self.rough_design
+        return cache(lambda first, last: (part := whole[:, first:last], part.T))
 
     @cached_property
     def squared_design(self) -> Inputs:
@@ -128,7 +138,7 @@ class Objective:
         return move
 
     def probabilities(self, theta: Floats, rough: bool = False) -> Floats:
-        """Outputs × rows; with a signed design, that of each row's own class. See `rough_design`."""
+        """Outputs × rows; with a signed design, of each row's own class. See `rough_design`."""
         x = self.rough_design if rough else self.design
         with np.errstate(over="ignore", invalid="ignore"):
             z = np.asarray(theta.reshape(self.outputs, -1).astype(x.dtype) @ x, float, order="C")

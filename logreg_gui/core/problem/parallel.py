@@ -3,7 +3,9 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ContextDecorator
 from functools import cache
+from threading import Lock
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -42,6 +44,41 @@ def over_rows(
             for part in (work(*own), *(future.result() for future in futures)):
                 total = part if total is None else total + part
     return cast(Total, total)
+
+
+class _OneBlasThread(ContextDecorator):
+    """While any fit is inside this, BLAS stays on the thread that calls it.
+
+    Its own threads spin while they wait. numpy's, scipy's and ours would fight over the cores, and
+    on a busy machine a fit would take twenty times as long.
+    """
+
+    _lock, _inside = Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            self._inside += 1
+            if self._inside == 1:
+                self._before = [(library, library.num_threads) for library in _blas()]
+                for library, _ in self._before:
+                    library.set_num_threads(1)
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            for library, threads in () if self._inside else self._before:
+                library.set_num_threads(threads)
+
+
+one_blas_thread = _OneBlasThread()
+
+
+@cache
+def _blas() -> list[Any]:
+    import scipy.linalg  # noqa: F401  (it has a BLAS of its own, which must be loaded to be found)
+    from threadpoolctl import ThreadpoolController
+
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
 
 
 @cache

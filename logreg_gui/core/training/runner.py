@@ -15,6 +15,7 @@ from logreg_gui.core.messages import InputError
 from logreg_gui.core.model.model import logit
 from logreg_gui.core.model.settings import MAX_STEPS, ModelSettings, SolverSettings, check_threshold
 from logreg_gui.core.problem import kernels
+from logreg_gui.core.problem.parallel import one_blas_thread
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.problem.separation import CONFIDENT
 from logreg_gui.core.problem.state import COST, LARGEST_SQUARED_NORM, STEP, Status
@@ -58,6 +59,7 @@ class Runner:
     def step(self) -> int:
         return int(self.state[STEP])
 
+    @one_blas_thread
     def advance(self, stop: int = MAX_STEPS, dense: int = 0) -> Floats:
         """Take one short slice of steps towards `stop`, and return the states worth recording.
 
@@ -97,6 +99,7 @@ class Runner:
         twin.state, twin.status = state.copy(), None
         return twin
 
+    @one_blas_thread
     def replay(self, stop: int) -> Floats:
         """Go to step `stop`, or as near as θ stays finite, with no regard for endings."""
         state, no_records = self.state.copy(), np.empty((0, len(self.state)))
@@ -168,6 +171,7 @@ def ending_at(problem: Problem, theta: Floats) -> Status | None:
     return Status.CONVERGED if math.isclose(cost, optimum.cost, rel_tol=1e-8) else None
 
 
+@one_blas_thread
 def fit_dataset(
     data: Dataset,
     model_settings: ModelSettings,
