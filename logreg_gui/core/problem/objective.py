@@ -44,7 +44,7 @@ class Objective:
 
     def __post_init__(self) -> None:
         self.terms: int = self.design.shape[0]
-        self.width = self.terms
+        self.width: int = self.terms
         """The parameters in one row of θ."""
         self.rows: int = self.design.shape[1]
         whole, rest = divmod(self.rows, BLOCK * self.every)
