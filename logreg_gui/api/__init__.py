@@ -49,12 +49,15 @@ class FitWarning(UserWarning):
 class FitResult(Summary):
     """A fitted model. It has its own copy of the rows, for figures that are computed when read."""
 
+    _order: tuple[str, ...] = ()
+    """The features in the order in which an array has them, if that is not the model's."""
+
     def predict_proba(self, X: Any) -> Floats:
         """For each row, the probability of class 1, or of each of several classes.
 
         It is NaN for a row that cannot be scored.
         """
-        quick = matrix_probabilities(self.result.model, X)
+        quick = None if self._order else matrix_probabilities(self.result.model, X)
         return self._scores(X).probabilities if quick is None else quick
 
     def predict(self, X: Any) -> Floats:
@@ -94,7 +97,11 @@ class FitResult(Summary):
 
     def _scores(self, x: Any) -> Scores:
         model = self.result.model
-        if is_sparse(x) and (width := len(model.coding.features)) == len(model.coding.numeric):
+        if (
+            is_sparse(x)
+            and not self._order
+            and (width := len(model.coding.features)) == len(model.coding.numeric)
+        ):
             x = from_python.sparse_rows(x)
             text = "X must have {wanted:,} columns of numbers, not {given:,}."
             expect(x.shape[1] == width, text, wanted=width, given=x.shape[1])
@@ -104,7 +111,7 @@ class FitResult(Summary):
     def _table(self, x: Any) -> Table:
         features = self.result.model.coding.features
         names, coded = [f.name for f in features], {f.name for f in features if not f.is_number}
-        given = from_python.columns_of(x, names, exact=bool(coded))
+        given = from_python.columns_of(x, self._order or names, exact=bool(coded))
         return from_python.table_of_needed(given, names, coded)
 
 
@@ -148,7 +155,12 @@ def fit(
     choices = arguments.choices_of(
         features, categorical, positive, negative, missing, not_missing, softmax, text
     )
+    is_named = from_python.has_names(X)
+    text_of_counts = "With a test set, counts and trials must be columns of both, given by name."
+    expect(test is None or all(isinstance(c, str | None) for c in (counts, trials)), text_of_counts)
     is_said = any(given is not None for given in (formula, reference, counts, trials))
+    fault = "A sparse matrix has only numbers, so it takes no option that chooses columns or gaps."
+    expect(not (is_said and is_sparse(X)), fault)
     if is_said or y is None:
         X, y, said = arguments.model_choices(X, y, formula, reference, counts, trials)
         choices |= said
@@ -161,9 +173,6 @@ def fit(
         return request.fit(data, threshold, notes, FitResult)
 
     if is_sparse(X):
-        fault = (
-            "A sparse matrix has only numbers, so it takes no option that chooses columns or gaps."
-        )
         unfit = (choices[name] for name in ("features", "categorical", "text", "missing"))
         expect(not (fill_missing or any(unfit)), fault)
         data = arguments.sparse_dataset(
@@ -200,7 +209,12 @@ def fit(
     data = prepare(table, columns, holdout, may_be_sparse=request.may_be_sparse)
     if any(note.kind is Kind.DROPPED for note in data.notes):
         arguments.refuse_most_dropped(data, columns, table, test_table, bool(positive and negative))
-    return _with_warnings(train(data, column_notes))
+    fitted = train(data, column_notes)
+    # Only `features=` with names of the caller's own says that arrays will come in another order.
+    in_x = tuple(sorted(columns.features, key=table.names.index))
+    if in_x != columns.features and not (features and is_named and not formula):
+        fitted._order = in_x
+    return _with_warnings(fitted)
 
 
 def check(

@@ -3,17 +3,16 @@
 import json
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from logreg_gui.cli.data_options import (
     add_column_options,
     add_reading_options,
     read_dataset,
-    reading_options,
 )
 from logreg_gui.cli.fit_report import fit_report
 from logreg_gui.cli.terminal import print_notes, showing_progress
+from logreg_gui.core.data.formula import parse_formula, terms_for, with_dot_as
 from logreg_gui.core.data.table import split_list
 from logreg_gui.core.evaluation.answers import explanations
 from logreg_gui.core.evaluation.summary import Summary, finite
@@ -25,7 +24,7 @@ from logreg_gui.core.training.presets import OPTIONS, PRESETS
 from logreg_gui.core.training.request import FitRequest
 from logreg_gui.files.atomic import refuse_to_replace
 from logreg_gui.files.exports.weights import check_export_path, export_model
-from logreg_gui.files.reading import read_table
+from logreg_gui.files.reading import ReadOptions, read_table
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -90,7 +89,7 @@ def run(arguments: Namespace) -> None:
     check_threshold(arguments.threshold)
     if arguments.output:
         check_export_path(arguments.output)
-        for source in filter(None, [arguments.file, arguments.test]):
+        for source in filter(None, [arguments.file, arguments.test, arguments.explain]):
             refuse_to_replace(source, arguments.output)
 
     expect(len(arguments.effects or ()) <= 2, "--effects takes one feature, or two.")
@@ -122,15 +121,19 @@ def _further_results(arguments: Namespace, request: FitRequest, summary: Summary
     if arguments.effects:
         found["effects"] = summary.effects(*arguments.effects)
     if arguments.explain:
-        coded = (f.name for f in summary.result.model.coding.features if not f.is_number)
-        options = replace(reading_options(arguments), sheet=None, categorical=tuple(coded))
+        options = ReadOptions(missing=arguments.missing, not_missing=arguments.not_missing)
+        options = options.knowing(summary.result.model.coding.features)
         table = read_table(arguments.explain, options).table
         found["explanations"] = explanations(summary.result, table, summary.covariance)
     if arguments.compare:
-        label = summary.result.model.coding.label
-        other = vars(arguments) | {"formula": arguments.compare, "features": None, "label": label}
-        data = read_dataset(Namespace(**other), request.solver.seed)[0]
-        found["comparison"] = summary.compare(FitRequest({}).fit(data, 0.5, (), Summary))
+        coding, other = summary.result.model.coding, None
+        own = terms_for([feature.name for feature in coding.features], coding.terms)
+        formula = with_dot_as(arguments.compare, own)
+        if parse_formula(formula).terms:
+            changes = {"formula": formula, "features": None, "label": coding.label}
+            data = read_dataset(Namespace(**vars(arguments) | changes), request.solver.seed)[0]
+            other = FitRequest({}).fit(data, 0.5, (), Summary)
+        found["comparison"] = summary.compare(other)
     return found
 
 

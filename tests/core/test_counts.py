@@ -6,6 +6,10 @@ import pytest
 import statsmodels.api as sm
 
 from logreg_gui import InputError, fit
+from logreg_gui.core.data.from_python import table_from
+from logreg_gui.core.data.preparation import prepare, usable_cases
+from logreg_gui.core.data.roles import choose_columns
+from logreg_gui.core.data.split import Holdout, draw_sides
 from logreg_gui.core.solvers.catalogue import SOLVERS
 from tests.studies import assert_alike, study
 
@@ -77,3 +81,16 @@ def test_each_group_of_a_table_of_trials_may_have_its_own_level():
 def test_bad_counts_are_refused(changes, cause):
     with pytest.raises(InputError, match=cause):
         fit({"x": [1, 2, 3, 4], "z": [1, 5, 2, 3], "y": [0, 1, 0, 1]}, "y", **changes)
+
+
+@pytest.mark.parametrize("successes", [0, 40, 400, 990])
+def test_an_edited_count_is_still_split_in_the_holdouts_share(successes):
+    def table(first):
+        cells = {"x": [1, 2, 3], "ill": [first, 300, 1000], "seen": [1000, 1000, 1000]}
+        return table_from(cells, (), (), True)[0]
+
+    columns, holdout = choose_columns(table(400), label="ill", trials="seen")[0], Holdout(0.25)
+    sides = draw_sides(table(400), usable_cases(table(400), columns)[0], holdout)
+    test = prepare(table(successes), columns, holdout, sides).test
+    held = [test.counts[(test.source == 0) & (test.y == y)].sum() for y in (1, 0)]
+    assert held == pytest.approx([successes / 4, (1000 - successes) / 4], rel=0.2, abs=1)

@@ -115,3 +115,19 @@ def test_a_model_keeps_its_scores_in_a_formula_that_has_its_terms():
     assert there.probabilities(small.data.train.x) == pytest.approx(
         smf.logit("y ~ age*dose", frame).fit(disp=0).predict()
     )
+
+
+@pytest.mark.parametrize("options", [{"formula": "~ x2 + x1"}, {"features": ["x2", "x1"]}])
+def test_an_array_is_read_in_the_order_of_the_training_array(options):
+    frame = study()
+    x = frame[["age", "dose"]].to_numpy()
+    expected = smf.logit("y ~ age + dose", frame).fit(disp=0).predict()
+    assert fit(x, frame.y.to_numpy(), **options).predict_proba(x) == pytest.approx(expected)
+    assert fit(frame, formula="y ~ dose + age").predict_proba(x) == pytest.approx(expected)
+
+
+def test_a_reference_may_have_a_comma_or_be_a_class_of_the_label():
+    frame = study().assign(band=lambda f: np.where(f.age > 40, "(40, 99]", "(0, 40]"))
+    ours = fit(frame, formula="site ~ band", reference="band=(40, 99],site=west")
+    assert (ours.names, ours.classes) == (["band=(0, 40]"], ["west", "east", "north"])
+    assert not ours.weights[0].any()

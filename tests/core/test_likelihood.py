@@ -96,3 +96,23 @@ def test_firths_intervals_profile_the_penalised_likelihood():
 def test_firths_fit_refuses_what_it_cannot_do(options):
     with pytest.raises(InputError, match="Firth"):
         fit(*separated(0), firth=True, **options)
+
+
+def test_firths_fit_finds_the_lower_of_two_minima():
+    x, y = np.array([*range(1, 11), 100.0]), np.arange(11) > 4
+    ours, terms = fit(x, y, firth=True), sm.add_constant(x)
+    minima = [minimize(lambda w: firth_loss(terms, y, w), start) for start in ([0, 0], [-5, 1])]
+    assert minima[1].fun < minima[0].fun - 1
+    assert [ours.intercept, *ours.weights] == pytest.approx(minima[1].x, rel=1e-4)
+
+
+def test_the_intercept_alone_is_the_default_comparison():
+    peer = smf.logit("y ~ age + site", study()).fit(disp=0)
+    expected = {"chi2": peer.llr, "df": 3, "p": peer.llr_pvalue}
+    assert fit(study(), formula="y ~ age + site").compare() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("term", ["exp(3*age)", "exp(age)"])
+def test_a_profile_that_rounding_would_spoil_is_not_given(term):
+    result = fit(study(), formula=f"y ~ dose + {term}", profile=True).to_json()
+    assert "term_tests" not in result and "rounding" in " ".join(result["notes"]).lower()

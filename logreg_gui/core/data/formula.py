@@ -119,6 +119,12 @@ def has_dot(text: str) -> bool:
     return "." in _TOKEN.findall(text)
 
 
+def with_dot_as(text: str, terms: Terms) -> str:
+    """The formula with these terms in place of a dot."""
+    own = "(" + " + ".join(map(":".join, terms)) + ")"
+    return _TOKEN.sub(lambda token: own if token[0] == "." else token[0], text)
+
+
 def is_plain(terms: Terms) -> bool:
     """Whether each term is just a column."""
     return all(len(term) == 1 and expression_of(term[0]).operator == "column" for term in terms)

@@ -1,5 +1,6 @@
 """What each column is for: choosing that, asking where it is unclear, and changing it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -150,8 +151,10 @@ def propose_columns(
         fault = "The label is “{label}”, but the formula predicts “{other}”."
         raise InputError(fault, label=label, other=said.label)
     label, counting = label or said.label, [name for name in (counts, trials) if name]
-    references = dict(_reference(table, pair) for pair in reference)
-    numbered = (name for name in references if table.column(name).levels is None)
+    # A comma inside a level, as in (20, 30], has split the list.
+    pairs = re.split("\0(?=[^\0]*=)", "\0".join(reference)) if reference else ()
+    references = dict(_reference(table, pair.replace("\0", ", ")) for pair in pairs)
+    numbered = (n for n in references if n != label and table.column(n).levels is None)
     categorical = tuple(dict.fromkeys((*categorical, *said.categorical, *numbered)))
     named = (*(features or ()), *text, *columns_in(said.terms))
     for name in (*named, *categorical, *counting):
@@ -194,6 +197,10 @@ def propose_columns(
     except InputError as error:
         raise InputError(next(filter(None, questions), error.message)) from None
     questions.append(question)
+    if first := references.pop(label, None):
+        fault = "The classes of “{label}” are already chosen, so it takes no reference level."
+        expect(not (positive or negative or trials), fault, label=label)
+        classes = tuple(sorted(classes, key=lambda group: first not in group))
     given, marked, terms = features, {*categorical, *text}, said.terms
 
     def rest() -> Sequence[str]:

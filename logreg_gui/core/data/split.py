@@ -37,7 +37,10 @@ class Holdout:
 
 
 def draw_sides(table: Table, cases: Cases, holdout: Holdout) -> Any:
-    """For each entry of each row id so far, its test cases: the holdout's share of each class."""
+    """For each entry of each row id so far, whether it is a test case: a share of each class.
+
+    A counted entry has two numbers instead: its test cases, and all its cases at this time.
+    """
     rng, counts = np.random.default_rng(holdout.seed), cases.counts
     held: Any
     if counts is None:
@@ -48,20 +51,31 @@ def draw_sides(table: Table, cases: Cases, holdout: Holdout) -> Any:
         each = _held(rng, cases.y[owners], cases.usable[owners], holdout.fraction)
         held = np.bincount(owners[each], minlength=len(counts))
     gone = table.deleted - np.arange(len(table.deleted))
-    return np.insert(held.reshape(-1, cases.width), gone, 0, axis=0).ravel()
+    held = held if counts is None else np.column_stack([held, counts])
+    return np.insert(
+        held.reshape(-1, side_width(cases.width, counts is not None)), gone, 0, axis=0
+    ).ravel()
 
 
-def held_cases(table: Table, cases: Cases, sides: Any, holdout: Holdout) -> Any:
-    """Each entry's test cases. A row that was added after the draw has a lot of its own."""
-    later = np.random.Generator(np.random.PCG64(holdout.seed).advance(len(sides)))
-    lots = later.random(table.ids_used * cases.width - len(sides))
-    held, is_new = (
-        np.delete(np.append(old, new).reshape(-1, cases.width), table.deleted, axis=0).ravel()
-        for old, new in ((sides, lots), (np.zeros(len(sides), dtype=bool), lots < 1))
+def side_width(entries: int, is_counted: bool) -> int:
+    """How many numbers `draw_sides` has for a row id."""
+    return entries * (1 + is_counted)
+
+
+def held_cases(table: Table, cases: Cases, sides: Any, holdout: Holdout) -> Floats:
+    """Each entry's test cases. Those added since the draw are divided by a lot of their own."""
+    old = sides.reshape(-1, side_width(1, cases.counts is not None))
+    size = table.ids_used * cases.width
+    held, then = np.zeros((2, size))
+    held[: len(old)], then[: len(old)] = old[:, 0], 1 if cases.counts is None else old[:, 1]
+    lots = np.random.default_rng(holdout.seed).random(size)
+    held, then, lots = (
+        np.delete(each.reshape(-1, cases.width), table.deleted, axis=0).ravel()
+        for each in (held, then, lots)
     )
-    counts = 1 if cases.counts is None else cases.counts[is_new]
-    held[is_new] = np.ceil(counts * holdout.fraction - held[is_new])
-    return held
+    now = 1 if cases.counts is None else cases.counts
+    left = np.round(held * np.minimum(now / np.maximum(then, 1), 1))
+    return np.asarray(left + np.ceil(np.maximum(now - then, 0) * holdout.fraction - lots))
 
 
 def draw_folds(rows: Rows, folds: int, seed: int) -> Iterator[Floats]:

@@ -50,6 +50,14 @@ class Likelihood:
         self._theta = self._problem.to_standard(self._problem.theta(result.model))
         self._cost = self._objective.costs(self._theta[None])[0]
         self._curvature = Curvature(self._objective.hessian(self._theta))
+        problem, flat = self._problem, self._curvature.flat_directions().shape[1]
+        if problem.is_fragile or (
+            self._objective.y is None and problem.terms - flat != table.free_weights
+        ):
+            raise NotAtOptimum(
+                "A term has values so far from its usual ones that rounding would spoil the "
+                "profile intervals and the tests. Take its logarithm, or leave out those rows."
+            )
 
     @cached_property
     def profile(self) -> tuple[Coefficient, ...]:
@@ -110,9 +118,17 @@ class Likelihood:
             distance = distance + move if is_sound else min((near + far) / 2, 4 * distance)
         return side * far
 
-    @one_blas_thread
     def _lowest(self, theta: Floats, free: Floats) -> tuple[float, Floats, Curvature]:
         """Moves θ along the `free` columns to its best. The rise in deviance comes first."""
+        found = self._descend(theta, free)
+        for start in self._objective.other_starts(theta):
+            start = theta + free @ ((start - theta) @ free)
+            if (other := self._descend(start, free))[0] < found[0] - 1e-6:
+                found, theta[:] = other, start
+        return found
+
+    @one_blas_thread
+    def _descend(self, theta: Floats, free: Floats) -> tuple[float, Floats, Curvature]:
         objective, gradient = self._objective, np.empty(len(theta))
         cost = objective.evaluate(theta, gradient)
         for _ in range(_MOST_STEPS):
@@ -126,13 +142,20 @@ class Likelihood:
         return max(2 * objective.cases * (cost - self._cost), 0), gradient, curvature
 
 
-def compare(one: Result, other: Result) -> RatioTest:
-    """The likelihood-ratio test of two models, one of which has all of the other's terms."""
-    tables = {result: coefficient_table(result) for result in (one, other)}
+def compare(one: Result, other: Result | None) -> RatioTest:
+    """The likelihood-ratio test of two nested models. With no other, it is the intercept alone."""
+    for result in filter(None, (one, other)):
+        settings = result.model_settings
+        text = "A likelihood-ratio test needs converged models with no penalty or Firth's fit."
+        expect(
+            result.ending is Status.CONVERGED and not (settings.firth or settings.penalised), text
+        )
+    tables = {result: coefficient_table(result) for result in filter(None, (one, other))}
+    if other is None:
+        table, intercepts = tables[one], len(one.data.coding.groups) - 1
+        expect(df := table.free_weights - intercepts, "The model has nothing but its intercept.")
+        return _ratio_test(max(table.null_deviance - table.deviance, 0), df)
     small, large = sorted((one, other), key=lambda result: tables[result].free_weights)
-    for result in tables:
-        is_best = result.ending is Status.CONVERGED and not result.model_settings.firth
-        expect(is_best, "The test needs two models with the highest likelihood for their terms.")
     a, b = small.data.train, large.data.train
     cases = [(rows.source, rows.y, rows.counts) for rows in (a, b)]
     if not all(map(np.array_equal, *cases)):

@@ -153,9 +153,9 @@ class Summary:
     def effects(self, feature: str, by: str | None = None) -> dict[str, Any]:
         return answers.effect_records(self.result, feature, by, self.covariance)
 
-    def compare(self, other: "Summary") -> dict[str, float]:
-        """The likelihood-ratio test of two nested models."""
-        return compare(self.result, other.result)._asdict()
+    def compare(self, other: "Summary | None" = None) -> dict[str, float]:
+        """The likelihood-ratio test against a nested model, or else against the intercept alone."""
+        return compare(self.result, other.result if other else None)._asdict()
 
     @property
     def aic(self) -> float | None:

@@ -17,7 +17,7 @@ from logreg_gui.core.data.dataset import Dataset, Rows
 from logreg_gui.core.data.split import draw_folds
 from logreg_gui.core.data.words import is_common
 from logreg_gui.core.limits import MAX_CELLS, MAX_DEGREE
-from logreg_gui.core.messages import InputError, Message, expect
+from logreg_gui.core.messages import Message, expect
 from logreg_gui.core.model.model import Model, log_losses
 from logreg_gui.core.model.settings import ModelSettings
 from logreg_gui.core.model.terms import count_terms
@@ -108,6 +108,7 @@ def cross_validated_loss(
     if not automatic:
         return float(_held_out_losses(data, [settings], folds, seed)[0][0])
     total = 0.0
+    _check_classes(data, 3 if folds > 2 else 4)  # each fold is divided again
     for fold, held in _folds(data, folds, seed):
         inner = min(folds, _MOST_INNER_FOLDS, fold.train.cases)
         path = choose(fold, settings, automatic, inner, seed)
@@ -123,7 +124,7 @@ def _candidates(data: Dataset, settings: ModelSettings, setting: str) -> list[fl
     """They depend on the features alone, and never on the classes."""
     train, coding = data.train, data.coding
     if setting == "degree":
-        text = "A model with a formula or with words has no degree to choose."
+        text = "A model with a formula, words or a sparse matrix has no degree to choose."
         expect(not (coding.terms or is_sparse(train.x)), text)
         most = min(_MOST_PRODUCTS, train.cases * (1 + settings.penalised), MAX_CELLS // len(train))
         counts = [count_terms(coding, degree) for degree in range(1, MAX_DEGREE + 1)]
@@ -179,10 +180,7 @@ def _folds(data: Dataset, folds: int, seed: int) -> Iterator[tuple[Dataset, Rows
         cases=rows.cases,
         folds=folds,
     )
-    sizes = np.bincount(rows.y.astype(np.int64), rows.counts, len(data.coding.groups))
-    if sizes.min() < 2:
-        text = "Cross-validation needs two or more training rows of class {name}."
-        raise InputError(text, name=data.coding.class_name(int(sizes.argmin())))
+    _check_classes(data, 2)
     counts = np.ones(len(rows)) if rows.counts is None else rows.counts
     for done, held in enumerate(draw_folds(rows, folds, seed)):
         progress.report(done / folds)
@@ -193,6 +191,13 @@ def _folds(data: Dataset, folds: int, seed: int) -> Iterator[tuple[Dataset, Rows
         )
         if len(test):
             yield Dataset(data.coding, train), test
+
+
+def _check_classes(data: Dataset, fewest: int) -> None:
+    sizes = np.bincount(data.train.y.astype(np.int64), data.train.counts, len(data.coding.groups))
+    text = "This cross-validation needs {fewest} or more training rows of class {name}."
+    name = data.coding.class_name(int(sizes.argmin()))
+    expect(sizes.min() >= fewest, text, fewest=fewest, name=name)
 
 
 def _recoded(data: Dataset, counts: Floats) -> Inputs:

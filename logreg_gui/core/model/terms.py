@@ -102,14 +102,11 @@ class Basis:
     def parts(self) -> list[Part]:
         """Each term is in one part. With a degree, x and x² are one part, and x·y is another."""
         if self.coding.terms:
-            places = count()
+            places, said = count(), self.coding.terms
+            names = unique_names(":".join(map(plain, term)) for term in said)
             return [
-                Part(
-                    ":".join(map(plain, said)),
-                    frozenset(map(expression_of, said)),
-                    [next(places) for _ in terms],
-                )
-                for said, terms in zip(self.coding.terms, self._by_formula_term, strict=True)
+                Part(name, frozenset(map(expression_of, term)), [next(places) for _ in terms])
+                for name, term, terms in zip(names, said, self._by_formula_term, strict=True)
             ]
         groups, owners = defaultdict[tuple[str, ...], list[int]](list), self.coding.owners
         for position, term in enumerate(self.terms):

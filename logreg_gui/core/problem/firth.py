@@ -11,9 +11,12 @@ import numpy as np
 from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.model.model import deviations_of, sigmoid
+from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.objective import Objective
 
 _EXACT_WORK = 100_000_000
+_SMALL_STUDY = 100
+"""In cases for each term."""
 
 
 @dataclass(eq=False)
@@ -29,6 +32,11 @@ class FirthObjective(Objective):
     @property
     def prefers_products(self) -> bool:
         return False
+
+    def other_starts(self, theta: Floats) -> list[Floats]:
+        # In a small study, one far row can make a second minimum at much smaller or larger weights.
+        is_small = self.cases < _SMALL_STUDY * self.terms and kernels.largest(theta) < 1e4
+        return [theta / 8, theta * 3, theta * 20] if is_small else []
 
     def evaluate(self, theta: Floats, gradient: Floats) -> float:
         cost = super().evaluate(theta, gradient)

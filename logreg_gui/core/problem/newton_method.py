@@ -57,6 +57,7 @@ class NewtonMethod:
         self._factored: tuple[bytes, int, Curvature] | None = None
         self._guided: tuple[bytes, Preconditioner] | None = None
         self.separable: Mask | None = None
+        self._looks_around = True
 
     def start(self, theta: Floats, memory: Floats) -> None:
         own_theta, gradient, anchor = self.vectors(memory)
@@ -153,6 +154,8 @@ class NewtonMethod:
             ):
                 ending = Status.ROUNDING
         memory[:_VECTORS] = cost, gain, length, every, _ENDINGS.index(ending)
+        if ending is Status.CONVERGED and self._looks_around:
+            self._try_other_starts(memory)
         return theta
 
     @one_blas_thread
@@ -222,6 +225,15 @@ class NewtonMethod:
     ) -> tuple[Floats, float]:
         move = self.objective.steadied(-curvature.solve(gradient), theta)
         return move, abs(float(gradient.dot(move)))
+
+    def _try_other_starts(self, memory: Floats) -> None:
+        """Goes on from a lower minimum, if the cost has several and one is found."""
+        for start in self.objective.other_starts(self.vectors(memory)[0].copy()):
+            other = NewtonMethod(self.objective)
+            other._looks_around = False
+            if (found := other.solve(start))[_COST] < memory[_COST] - 1e-9:
+                memory[:] = found
+                memory[_GAIN], memory[_LENGTH], memory[_ENDING] = _WARM, 0, 0
 
     def _jump_to_sample_optimum(self, memory: Floats) -> bool:
         sample = self.objective.sampled(self.sampling.sample_every)

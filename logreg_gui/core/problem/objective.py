@@ -133,6 +133,10 @@ class Objective:
         """θ without any part that all the classes share at no cost."""
         return theta
 
+    def other_starts(self, theta: Floats) -> list[Floats]:
+        """Where a lower minimum than this one may be found from. A convex cost has no other."""
+        return []
+
     def steadied(self, move: Floats, theta: Floats) -> Floats:
         """Newton's move, without what rounding has added to the part that all the classes share."""
         return move

@@ -132,7 +132,7 @@ class Problem:
     def newton(self) -> NewtonMethod:
         rows = self.data.train
         if type(self.standard) is not Objective:
-            return NewtonMethod(self.standard, fragile=self._is_fragile)
+            return NewtonMethod(self.standard, fragile=self.is_fragile)
         careful = CarefulNewton(self.standard, self.basis, rows, self.centre, self.spread)
         return NewtonMethod(self.standard, careful)
 
@@ -207,7 +207,7 @@ class Problem:
         return self._standardised(raw) if self.settings.scale else raw
 
     @cached_property
-    def _is_fragile(self) -> bool:
+    def is_fragile(self) -> bool:
         """Whether a far value squeezes an input's other rows together, which powers make worse."""
         x = self.data.train.x
         if self.standard.is_penalised:
@@ -217,8 +217,11 @@ class Problem:
                 return False
             sizes = np.log(np.abs(x.data) / self.spread[x.indices] + 1e-300) - math.log(1e-6)
             return bool((np.bincount(x.indices, sizes * (x.data != 0)) < 0).any())
-        inputs = self.width if self.data.coding.terms else x.shape[1]
-        sample = self.standard.design[1 : 1 + inputs, :: self.standard.rows // 200 + 1]
+        if self.data.coding.terms:  # standardised, the other rows may have rounded to one number
+            sample = self.basis.expand(x[:: len(x) // 200 + 1]).T / self.spread[:, None]
+        else:
+            sample = self.standard.design[: 1 + x.shape[1], :: len(x) // 200 + 1]
+            sample = sample[1:] * sample[0]
         middle = np.diff(np.quantile(sample, [0.25, 0.75], axis=1), axis=0)[0]
         return bool(((middle > 0) & (middle**self.settings.degree < 1e-6)).any())
 

@@ -75,6 +75,8 @@ class Newton(Solver):
         told = partial(StepExplanation, "new = old − rate × move", columns, length or 1.0)
         if sampling.jumps and before[STEP] == 0 and not length:
             note = "The move leads to the best weights for a sample of the rows."
+        elif self.problem.settings.firth and not length:
+            note = "Firth's cost has a second, lower minimum, and the move leads there."
         elif objective.l1.any():
             note = "The move minimises the cost's quadratic model plus the L1 penalty."
         elif objective.prefers_products:

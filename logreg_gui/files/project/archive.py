@@ -14,7 +14,7 @@ import msgspec
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.data.edits import Revision
 from logreg_gui.core.data.formula import columns_in, is_plain
-from logreg_gui.core.data.split import Holdout
+from logreg_gui.core.data.split import Holdout, side_width
 from logreg_gui.core.document import Document
 from logreg_gui.core.limits import MAX_CASES, MAX_CLASSES, MAX_FILE_BYTES
 from logreg_gui.core.messages import InputError, Message, expect, joined
@@ -196,7 +196,8 @@ def _read_document(archive: ZipFile, saved: schema.Manifest) -> Document:
     document = replace(document, questions=schema.unpack_notes(saved.questions))
     if not (document.split and (packed := saved.test_sides)):
         return document
-    length = min(packed.length, table.ids_used * (2 if columns.trials else 1))
+    width = side_width(2 if columns.trials else 1, bool(columns.counting))
+    length = min(packed.length // width, table.ids_used) * width
     held = unpack_whole(archive, packed, length, 0, MAX_CASES if columns.counting else 1)
     sides = held if columns.counting else held > 0
     return replace(document, split=document.split._replace(sides=lambda: sides))
