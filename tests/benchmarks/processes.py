@@ -1,4 +1,4 @@
-"""Whole processes: starting the window, `logreg fit`, and peak memory."""
+"""Whole processes: starting the window, `logreg fit`, `logreg predict`, and peak memory."""
 
 import os
 import subprocess
@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from tests.benchmarks.measuring import correlated, faster, medians, within
+from tests.benchmarks.reading import write_table
 
 BARE_WINDOW = """
 import os
@@ -37,6 +38,14 @@ x, y = table.iloc[:, :-1], table.iloc[:, -1]
 model = LogisticRegression(C=float("inf"), tol=1e-6).fit(x, y)
 print(model.intercept_, model.coef_, model.score(x, y))
 """
+POLARS_SCRIPT = """
+import sys
+import polars as pl
+table = pl.read_csv(sys.argv[1])
+z = pl.sum_horizontal(pl.col(name) * 0.1 for name in table.columns[:-1]) + 0.3
+table = table.with_columns(probability=1 / (1 + (-z).exp()), prediction=(z >= 0).cast(pl.Int8))
+table.write_csv(sys.argv[2])
+"""
 MEMORY = """
 import resource, sys
 import numpy as np
@@ -58,14 +67,22 @@ def run():
             return subprocess.run(command, check=True, capture_output=True, env=environment).stdout
 
         python = partial(call, sys.executable, "-c")
+        logreg = partial(call, Path(sys.executable).with_name("logreg"))
         ours, bare = medians(lambda: python(OUR_WINDOW), lambda: python(BARE_WINDOW), rounds=7)
         within("start to a painted window", ours, bare, "bare pyqtgraph window", 1.5)
         path = Path(folder, "points.txt")
         for rows in (100, 1_000_000):
             np.savetxt(path, np.column_stack(correlated(rows, 2)), "%.6f\t%.6f\t%d")
-            command = Path(sys.executable).with_name("logreg"), "fit", path
-            ours, theirs = medians(partial(call, *command), partial(python, SCRIPT, path), rounds=5)
+            ours, theirs = medians(
+                partial(logreg, "fit", path), partial(python, SCRIPT, path), rounds=5
+            )
             faster(f"logreg fit, {rows:,} rows", ours, theirs, "pandas and scikit-learn", 2)
+        model, scored = Path(folder, "model.json"), Path(folder, "scored.csv")
+        write_table(path, 11, with_text=False)
+        logreg("fit", path, "-o", model)
+        predict = partial(logreg, "predict", model, path, "-o", scored)
+        times = medians(predict, partial(python, POLARS_SCRIPT, path, scored), rounds=5)
+        within("logreg predict, 1,000,000×11", *times, "a polars script", 1.5)
         files = Path(folder, "x.npy"), Path(folder, "y.npy")
         call(sys.executable, "-c", SAVE, *files)
         peak = float(python(MEMORY, *files))

@@ -30,15 +30,17 @@ def run():
             ("3 columns of numbers", 3, False, {}),
             ("3 columns, gaps and a text label", 3, True, {}),
             ("8 columns, decimal commas", 8, False, {"sep": ";", "decimal": ","}),
+            ("5 columns between spaces", 5, False, {"sep": " "}),
             ("11 columns of numbers", 11, False, {}),
             ("21 columns of numbers", 21, False, {}),
         ):
             write_table(path, columns, with_text, **layout)
             times = medians(partial(read_table, path), partial(pd.read_csv, path, **layout))
-            within(f"read {what}", *times, "pandas.read_csv", 2)
+            within(f"read {what}", *times, "pandas.read_csv", 1)
         numbers = np.random.default_rng(0).integers(10**8, size=ROWS // 5).tolist()
         for what, cell, layout in (
             ("free text", "some free text, number {}", {}),
+            ("categories", "level {!s:.2}", {}),
             ("thousands marks", "{:,}", {"thousands": ","}),
             ("quoted line breaks", "one line\nand another", {}),
         ):

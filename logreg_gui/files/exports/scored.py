@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import nullcontext
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,6 +19,7 @@ from logreg_gui.files.exports.tables import csv_cells, refuse_workbook, write_cs
 from logreg_gui.files.reading import Reading, ReadOptions
 from logreg_gui.files.reading.columns import Cells
 from logreg_gui.files.reading.reader import read_with_cells
+from logreg_gui.files.reading.stores import Scanned
 
 _GUESS_ALL = ReadOptions()
 
@@ -36,11 +38,12 @@ def score_file(
     scores = score_table(model, reading.table)
     added = _answer_columns(model, scores, tuple(written))
     names = [*written, *(column.name for column in added)]
-    columns = [*_original_columns(reading, written), *map(csv_cells, added)]
+    before = _as_they_are(reading, written, added)
+    columns = [*([] if before else _original_columns(reading, written)), *map(csv_cells, added)]
     words = [names, *(cells.words for cells in written.values()), *(c.levels for c in added)]
     is_ascii = all("".join(texts or ()).isascii() for texts in words)
     with atomic_write(target) if isinstance(target, str | Path) else nullcontext(target) as file:
-        write_csv_cells(file, names, columns, is_ascii)
+        write_csv_cells(file, names, columns, is_ascii, before)
 
     rows, unscored = len(reading.table), np.array(list(scores.reasons), dtype=np.int64)
     text = "Scored {done:,} of {rows:# row|# rows}."
@@ -51,6 +54,18 @@ def score_file(
         rest = Message(text, Kind.NOTE, why.action, name=name, places=where, why=why)
         outcome = joined(outcome, rest)
     return reading.notes, outcome
+
+
+def _as_they_are(reading: Reading, written: dict[str, Cells], added: list[Column]) -> list[Scanned]:
+    """The columns of a large file whose lines can be copied, as no cell changes; or else none."""
+    columns = [cells.source for cells in written.values() if isinstance(cells.source, Scanned)]
+    if not columns or columns[0].store.has_quotes or reading.options.decimal == ",":
+        return []
+    words = chain.from_iterable(cells.words for cells in written.values())
+    is_plain = all("," not in word and spreadsheet_text(word) == word for word in words)
+    has_breaks = any("\n" in level for column in added for level in column.levels or ())
+    has_holes = columns[-1].position >= len(columns)
+    return columns if is_plain and not (has_breaks or has_holes) else []
 
 
 def _original_columns(reading: Reading, written: dict[str, Cells]) -> Iterator[Array]:

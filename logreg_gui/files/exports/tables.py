@@ -17,7 +17,7 @@ from logreg_gui.core.data.table import Column, Table, number_text, parse_number,
 from logreg_gui.core.messages import InputError
 from logreg_gui.files.atomic import atomic_write
 from logreg_gui.files.reading.cells import are_codes
-from logreg_gui.files.reading.columns import concatenated
+from logreg_gui.files.reading.stores import Scanned, concatenated
 
 Cell = str | float | None
 
@@ -73,18 +73,26 @@ def csv_cells(column: Column) -> Array:
 
 
 def write_csv_cells(
-    file: BinaryIO, names: Sequence[str], columns: Sequence[Array], is_ascii: bool
+    file: BinaryIO,
+    names: Sequence[str],
+    columns: Sequence[Array],
+    is_ascii: bool,
+    before: Sequence[Scanned] = (),
 ) -> None:
-    """Excel reads UTF-8 only after a byte-order mark, which a pipe or ASCII is spared."""
+    """`before` is all the columns of a file whose lines start the rows as they are."""
+    # Excel reads UTF-8 only after a byte-order mark, which a pipe or ASCII is spared.
     if not is_ascii and file.seekable() and file.tell() == 0 and not file.isatty():
         file.write(codecs.BOM_UTF8)
     file.write((",".join(map(_csv_field, names)) + "\n").encode())
-    table = RecordBatch.from_arrays(columns, names=names)
-    rows, step = table.num_rows, max(100, _CELLS_AT_ONCE // len(columns))
+    table = RecordBatch.from_arrays(columns, names=names[len(before) :])
+    rows, step = table.num_rows, max(100, _CELLS_AT_ONCE // len(names))
+    if before:
+        store, starts, ends = before[0].store, before[0].spans()[0], before[-1].spans()[1]
     for first in range(0, rows, step):
         # Through memory, so that a full disk or a closed pipe raises Python's own error.
         write_csv(table.slice(first, min(step, rows - first)), block := io.BytesIO(), header=False)
-        file.write(block.getbuffer())
+        some, lines = slice(first, first + step), block.getbuffer()
+        file.write(store.continued(starts[some], ends[some], lines) if before else lines)
         progress.report(min(1.0, (first + step) / rows))
 
 

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from itertools import filterfalse
+from functools import cached_property
+from itertools import filterfalse, repeat
 
 import numpy as np
 from arro3 import compute
-from arro3.core import Array, ChunkedArray, DataType, dictionary_dictionary, dictionary_indices
+from arro3.core import Array, DataType, dictionary_dictionary, dictionary_indices
 
 from logreg_gui.core.arrays import Floats, Mask
 from logreg_gui.core.data.amounts import (
@@ -22,33 +23,53 @@ from logreg_gui.core.data.table import Column, is_padded, number_text
 from logreg_gui.core.messages import Action, Kind, Message
 from logreg_gui.files.reading.cells import MISSING_MARKS, PLACEHOLDERS, are_codes, numbers, quoted
 from logreg_gui.files.reading.options import ReadOptions
+from logreg_gui.files.reading.stores import Scanned, as_array, concatenated
 
 _MOST_COMPARED_LEVELS = 50
 _CODE = re.compile(r"0\d|\d{16}")
 
 
 class Cells:
-    """A column as its file has it. Arrow converts the plain numbers, and the rest are words."""
+    """A column as its file has it: the plain numbers, and the rest as words."""
 
-    def __init__(self, array: Array, swapped: bool, convert: bool = True) -> None:
-        """`swapped` says that points and commas have changed places in `array`."""
-        self.array, self.swapped = array, swapped
-        self.is_text = array.type == DataType.string()
-        self.values = _floats(array) if convert or not self.is_text else np.full(len(array), np.nan)
+    def __init__(self, source: Array | Scanned, swapped: bool, convert: bool = True) -> None:
+        """`swapped` says that points and commas have changed places in `source`."""
+        self.source, self.swapped = source, swapped
+        self.is_text = isinstance(source, Scanned) or source.type == DataType.string()
         self.words: list[str] = []
         """Each once, with its padding."""
         self.rows = self.codes = np.empty(0, dtype=np.int64)
         """The rows that have words, and each one's position in `words`."""
-        if self.is_text and not (is_number := np.isfinite(self.values)).all():
-            self.values[~is_number] = np.nan
-            self.rows = np.flatnonzero(~is_number & compute.is_not_null(array).to_numpy())
-            coded = compute.dictionary_encode(array.take(self.rows))
+        if isinstance(source, Array):
+            self.values = self._sort_out(source, convert) if self.is_text else _floats(source)
+            return
+        self.values = source.numbers() if convert else np.full(len(source.numbers()), np.nan)
+        if len(rest := np.flatnonzero(np.isnan(self.values))):
+            texts, positions = source.take(rest).distinct()
+            self.values[rest] = self._sort_out(texts, convert)[positions]
+            codes = np.full(len(texts), -1)
+            codes[self.rows] = self.codes
+            is_word = (codes := codes[positions]) >= 0
+            self.rows, self.codes = rest[is_word], codes[is_word]
+
+    @cached_property
+    def array(self) -> Array:
+        return as_array(self.source)
+
+    def _sort_out(self, texts: Array, convert: bool) -> Floats:
+        """Keeps the words and returns the numbers."""
+        values = _floats(texts) if convert else np.full(len(texts), np.nan)
+        if not (is_number := np.isfinite(values)).all():
+            values[~is_number] = np.nan
+            self.rows = np.flatnonzero(~is_number & compute.is_not_null(texts).to_numpy())
+            coded = compute.dictionary_encode(texts.take(self.rows))
             self.words = self._unswapped(dictionary_dictionary(coded))
             self.codes = dictionary_indices(coded).to_numpy()
+        return values
 
     def texts(self, rows: Sequence[int]) -> list[str]:
         """These rows' cells, which must not be empty."""
-        return self._unswapped(self.array.take(np.array(rows, dtype=np.int64)))
+        return self._unswapped(as_array(self.source.take(np.array(rows, dtype=np.int64))))
 
     def filled(self) -> Mask:
         filled = ~np.isnan(self.values)
@@ -57,7 +78,11 @@ class Cells:
 
     def has_codes(self) -> bool:
         """Whether reading them as numbers would lose something: 007, or 250.1 beside 250.10."""
-        coded = compute.dictionary_encode(self.array.take(np.flatnonzero(~np.isnan(self.values))))
+        is_number = ~np.isnan(self.values)
+        if not is_number.any():
+            return False
+        some = self.source if is_number.all() else self.source.take(np.flatnonzero(is_number))
+        coded = compute.dictionary_encode(some if isinstance(some, Array) else some.distinct()[0])
         texts = dictionary_dictionary(coded).to_pylist()
         return len(set(map(float, texts))) < len(texts) or any(map(_CODE.match, texts))
 
@@ -73,13 +98,6 @@ class Cells:
     def _unswapped(self, array: Array) -> list[str]:
         texts: list[str] = list(array.to_pylist())
         return [text.translate(SWAP_MARKS) for text in texts] if self.swapped else texts
-
-
-def concatenated(pieces: Sequence[Array]) -> Array:
-    if len(pieces) == 1:
-        return pieces[0]
-    whole: Array = compute.concat(ChunkedArray(pieces))  # type: ignore[attr-defined]
-    return whole
 
 
 def _floats(array: Array) -> Floats:
@@ -143,7 +161,7 @@ def text_column(
 ) -> tuple[Column, list[Message]]:
     """The column and notes on it. Levels are in the file's `order`, or sorted; numbers by value."""
     if not np.isnan(cells.values).all():
-        cells = Cells(cells.array, cells.swapped, convert=False)
+        cells = Cells(cells.source, cells.swapped, convert=False)
     texts = [*map(str.strip if "".join(cells.words).isascii() else _level, cells.words)]
     gaps = {*MISSING_MARKS.difference(options.not_missing), *options.missing, ""}
     # Among EU and US, NA may be North America. That is asked about if the column is used.
@@ -155,7 +173,7 @@ def text_column(
         amounts = [np.nan if text in gaps else amount(text, decimal)[0] for text in texts]
         gaps |= PLACEHOLDERS
         texts = [t if np.isnan(v) else number_text(v) for t, v in zip(texts, amounts, strict=True)]
-    elif name not in options.text:
+    elif name not in options.text and (decimal == "," or not _start_with_letters(texts)):
         # One stray word must not hide that the other cells are numbers.
         texts = [t if t in gaps else _with_point(t, decimal) for t in texts]
     if missing := _missing_numbers(options, decimal):
@@ -168,13 +186,17 @@ def text_column(
         levels.sort(key=lambda level: number(level, ".") or 0)
     positions = dict(zip(levels, range(len(levels)), strict=True))
     values = np.full(len(cells.values), np.nan)
-    values[cells.rows] = np.array([positions.get(text, np.nan) for text in texts])[cells.codes]
+    values[cells.rows] = np.fromiter(map(positions.get, texts, repeat(np.nan)), float)[cells.codes]
     return Column(name, values, tuple(levels) or None), _lookalike_notes(name, levels)
 
 
 def _missing_numbers(options: ReadOptions, decimal: str) -> list[float]:
     texts = (plain_spelling(text, decimal) if "," in text else text for text in options.missing)
     return gap_numbers(plain_spelling(text or "", ".") or "" for text in texts)
+
+
+def _start_with_letters(texts: list[str]) -> bool:
+    return all(map(str.isalpha, {text[:1] for text in texts}))
 
 
 def _with_point(text: str, decimal: str) -> str:

@@ -25,6 +25,7 @@ from logreg_gui.files.reading.cells import (
 from logreg_gui.files.reading.columns import Cells, number_column, text_column
 from logreg_gui.files.reading.layout import NO_ROWS, Layout, column_names
 from logreg_gui.files.reading.options import Reading, ReadOptions
+from logreg_gui.files.reading.stores import Scanned, as_array
 
 _TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?totals?|sum|summe|gesamt|合计|总计):?\s*")
 _SAMPLE_ROWS = _SAMPLE_COLUMNS = 200
@@ -40,7 +41,7 @@ _OTHER_MARK = {
 class Grid:
     names: Sequence[str]
     """As written, blank where there is none. Later columns had nothing in the first rows."""
-    columns: Sequence[Array]
+    columns: Sequence[Array | Scanned]
     """Of text, or of floats."""
     lines: Ints
     options: ReadOptions
@@ -57,7 +58,11 @@ class Grid:
 
     @staticmethod
     def under(
-        layout: Layout, columns: list[Array], lines: Ints, used: ReadOptions, decimal: str | None
+        layout: Layout,
+        columns: Sequence[Array | Scanned],
+        lines: Ints,
+        used: ReadOptions,
+        decimal: str | None,
     ) -> "Grid":
         used = replace(used, header=layout.has_header, skip=layout.skip)
         grid = Grid(layout.names, columns, lines, used, layout.notes, decimal)
@@ -65,9 +70,10 @@ class Grid:
 
     def only(self, rows: Ints, notes: Sequence[Message]) -> "Grid":
         expect(len(rows), NO_ROWS)
-        whole = len(rows) == len(self.lines)
-        columns = self.columns if whole else [array.take(rows) for array in self.columns]
-        return replace(self, columns=columns, lines=self.lines[rows], notes=[*self.notes, *notes])
+        grid = replace(self, notes=[*self.notes, *notes])
+        if len(rows) == len(self.lines):
+            return grid
+        return replace(grid, columns=[c.take(rows) for c in self.columns], lines=self.lines[rows])
 
 
 def read_grid(grid: Grid, is_whole: bool) -> tuple[Reading, dict[str, Cells]]:
@@ -104,7 +110,7 @@ def _read_cells(grid: Grid, width: int) -> tuple[Reading, dict[str, Cells]]:
         if has_codes and name in options.categorical:
             as_text.add(name)
         if decimal == "," and not grid.swapped:
-            column = written[name] = Cells(column.array, swapped=False, convert=False)
+            column = written[name] = Cells(column.source, swapped=False, convert=False)
         read = None
         if not (column.is_text and name in as_text):
             read = number_column(name, column, decimal, options)
@@ -148,11 +154,12 @@ def _trimmed(grid: Grid, is_whole: bool) -> tuple[Grid, int]:
         kept = np.any([Cells(array, grid.swapped).filled() for array in columns[:width]], axis=0)
     expect(kept.any(), NO_ROWS)
     end = int(np.flatnonzero(kept)[-1])
-    word = str(columns[0][end].as_py())
+    word = str(as_array(columns[0].take(np.array([end])))[0].as_py())
     may_have_total = is_whole and grid.options.header is not None and end > 1
     first = grid.options.known.get(grid.names[0]) if grid.names else None
     may_have_total &= not (first and (first.words or word.strip() in (first.levels or ())))
-    if may_have_total and _TOTAL.fullmatch(word) and [*columns[0].to_pylist()].count(word) == 1:
+    is_total = may_have_total and _TOTAL.fullmatch(word)
+    if is_total and [*as_array(columns[0]).to_pylist()].count(word) == 1:
         kept[end] = False
         text = "Line {line} is taken for a row of totals and left out."
         notes.append(Message(text, Kind.GUESS, line=int(lines[end])))

@@ -9,11 +9,15 @@ from typing import NamedTuple, TextIO
 import numpy as np
 from arro3.core import Array, DataType, Field, Schema
 from arro3.io import read_csv
+from numpy.typing import NDArray
 
 from logreg_gui.core.arrays import Ints, Mask
 from logreg_gui.core.messages import Action, InputError, Message, Unreadable, joined
 from logreg_gui.files.reading.options import WHITESPACE
 from logreg_gui.files.reading.quotes import COMMENT, LONGEST_LINE, NEWLINE, QUOTE, standard_quotes
+
+Bytes = NDArray[np.uint8]
+Offsets = NDArray[np.uint32]
 
 _STAND_IN = b"\x1f"
 """For a separator of more than one byte."""
@@ -53,6 +57,8 @@ class Block:
         return self.data[self.starts[position] : self.ends[position]]
 
     def only(self, rows: Mask | slice) -> "Block":
+        if not isinstance(rows, slice) and rows.all():
+            return self
         return replace(self, starts=self.starts[rows], ends=self.ends[rows], lines=self.lines[rows])
 
     def matching(self, pattern: re.Pattern[bytes], candidates: Mask) -> Mask:
@@ -123,9 +129,13 @@ def read_lines(text: TextIO, size: int) -> str:
     return lines + "\n" if lines and not lines.endswith("\n") else lines
 
 
+def cell_mark(separator: str) -> bytes:
+    return separator.encode() if separator.isascii() else _STAND_IN
+
+
 def blocks(text: TextIO, separator: str, line: int, size: int, padded: bool) -> Iterator[Block]:
     """The rows that are not empty. `padded` asks to remove the spaces around cells."""
-    mark = separator.encode() if separator.isascii() else _STAND_IN
+    mark = cell_mark(separator)
     blanks = [mark, *(blank.encode() for blank in ' \t"\f\u00a0\u3000')]
     filler = b"".join(blanks) + b"\n"
     empty = re.compile(b"(?:%s)*+\n" % b"|".join(map(re.escape, blanks)))
@@ -158,7 +168,7 @@ def blocks(text: TextIO, separator: str, line: int, size: int, padded: bool) -> 
 
 def _changed(data: bytes, inside: int, change: Callable[[bytes], bytes]) -> bytes:
     """Changes only what is outside quotes (0), or only what is inside (1)."""
-    parts = data.split(b'"')
+    parts = data.split(b'"') if QUOTE in data else [data]
     if len(parts) > inside:
         parts[inside::2] = change(b'"'.join(parts[inside::2])).split(b'"')
     return b'"'.join(parts)
@@ -167,6 +177,9 @@ def _changed(data: bytes, inside: int, change: Callable[[bytes], bytes]) -> byte
 def _without_padding(data: bytes, separator: bytes) -> bytes:
     """Removes the spaces at the edges of cells. If spaces separate, one of each run stays."""
     codes = np.frombuffer(data, dtype=np.uint8)
+    is_edge = (codes <= ord(" ")) | (codes == separator[0])
+    if not (is_edge[:1].any() or (is_edge[1:] & is_edge[:-1]).any()):
+        return data
     is_space = np.concatenate([[False], codes == ord(" "), [False]])
     starts, ends = np.flatnonzero(np.diff(is_space)).reshape(-1, 2).T
     # The data starts at a line, and may end at a quote that the next block closes.

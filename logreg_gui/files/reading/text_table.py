@@ -1,20 +1,20 @@
 """Reads a table from text: guesses from the first lines, then takes the rest block by block."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from itertools import chain
 from typing import TextIO
 
 import numpy as np
-from arro3.core import Array
 
 from logreg_gui.core import limits
 from logreg_gui.core.arrays import Ints
 from logreg_gui.core.messages import Kind, Message, expect
 from logreg_gui.core.progress import report
 from logreg_gui.files.reading.cells import guess_decimal
-from logreg_gui.files.reading.columns import concatenated
 from logreg_gui.files.reading.formats import (
     check_file_size,
     check_table_size,
@@ -27,15 +27,18 @@ from logreg_gui.files.reading.quotes import COMMENT, LONGEST_LINE
 from logreg_gui.files.reading.records import (
     Block,
     blocks,
+    cell_mark,
     count_cells,
-    parse,
     ragged_row,
     read_lines,
     records,
 )
 from logreg_gui.files.reading.separator import declared_separator, guess_separator
+from logreg_gui.files.reading.stores import ScanningStore, Store
 
 BLOCK_SIZE = 1 << 20
+LARGE_SIZE = 1 << 24
+"""From here on, compiled code is worth its import."""
 _HEAD_LINES = 100
 
 
@@ -51,7 +54,7 @@ def read_text_grid(text: TextIO, size: int, options: ReadOptions, max_rows: int 
     separator = options.separator or declared or ("\t" if is_list else guess_separator(head))
     has_comments = not (head and options.has_words(head[0].split(separator)[0].strip(' "\n')))
 
-    def blocks_from(line: int, size: int, padded: bool) -> Iterator[Block]:
+    def blocks_from(line: int, size: int, padded: bool) -> Generator[Block]:
         found = blocks(_after(text, line - 1), separator, line, size, padded)
         return (replace(block, has_comments=has_comments) for block in found)
 
@@ -65,28 +68,41 @@ def read_text_grid(text: TextIO, size: int, options: ReadOptions, max_rows: int 
     decimal = options.decimal or guess_decimal(layout.columns())
     padded = bool(re.search(rf"(?m)(?:^|{re.escape(separator)}) +[-\d]", head[-1]))
     block_size = BLOCK_SIZE * (1 + layout.span // 1000)
-    pieces, lines, notes, rows, done = [], [], dict[str, Message](), 0, 0
-    for block in blocks_from(line, block_size, padded):
-        room = None if max_rows is None else max_rows - rows
-        columns, block_lines = _columns(block, layout, room, swap=decimal == ",")
-        if is_list and (long := [n for i, n in enumerate(block.lines) if b"\n" in block.row(i)]):
-            wording = 'Line {line} opens a quote ("), so its text goes on to the next line.'
-            block.notes.append(Message(wording, Kind.GUESS, line=int(long[0])))
-        notes = {note.template: note for note in block.notes} | notes
-        rows, done = rows + len(block_lines), done + len(block.data)
-        check_table_size(rows, len(layout.names))
-        check_file_size(done)
-        pieces += [columns] if columns else []
-        lines.append(block_lines)
-        if rows == max_rows:
-            break
-        report(0.6 * min(done / size, 1.0))
+    swap, found = decimal == ",", blocks_from(line, block_size, padded)
+    store = Store(cell_mark(separator), layout.span, swap)
+    if size >= LARGE_SIZE and max_rows is None and separator not in "+-" + (decimal or "."):
+        store, found = ScanningStore(store.separator, layout.span, swap, size), _one_ahead(found)
+    lines, notes, rows, done = [], dict[str, Message](), 0, 0
+    with closing(found):
+        for block in found:
+            room = None if max_rows is None else max_rows - rows
+            block_lines = _add_rows(block, layout, room, store)
+            if is_list and (
+                long := [n for i, n in enumerate(block.lines) if b"\n" in block.row(i)]
+            ):
+                wording = 'Line {line} opens a quote ("), so its text goes on to the next line.'
+                block.notes.append(Message(wording, Kind.GUESS, line=int(long[0])))
+            notes = {note.template: note for note in block.notes} | notes
+            rows, done = rows + len(block_lines), done + len(block.data)
+            check_table_size(rows, len(layout.names))
+            check_file_size(done)
+            lines.append(block_lines)
+            if rows == max_rows:
+                break
+            report(0.6 * min(done / size, 1.0))
     expect(rows, NO_ROWS)
-    # Each column's pieces are let go in turn, so that the text is never in memory twice.
-    whole = [concatenated([piece.pop() for piece in pieces]) for _ in range(layout.span)]
     used = replace(options, separator=separator, sheet=None)
-    grid = Grid.under(layout, whole[::-1], np.concatenate(lines), used, decimal)
-    return replace(grid, notes=[*grid.notes, *notes.values()], swapped=decimal == ",")
+    grid = Grid.under(layout, store.columns(), np.concatenate(lines), used, decimal)
+    return replace(grid, notes=[*grid.notes, *notes.values()], swapped=swap)
+
+
+def _one_ahead(found: Iterator[Block]) -> Generator[Block]:
+    """Prepares the next block on another core. Faults still come in their order."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, found, None)
+        while block := coming.result():
+            coming = pool.submit(next, found, None)
+            yield block
 
 
 def _after(text: TextIO, skip: int) -> TextIO:
@@ -120,10 +136,8 @@ def _refuse_oversize(text: TextIO, expected_rows: int, layout: Layout) -> None:
             report(0.0)
 
 
-def _columns(
-    block: Block, layout: Layout, room: int | None, swap: bool
-) -> tuple[list[Array] | None, Ints]:
-    """The cells and the lines of the block's rows of data, at most `room` of them."""
+def _add_rows(block: Block, layout: Layout, room: int | None, store: Store) -> Ints:
+    """Stores the block's rows of data, at most `room` of them, and returns their lines."""
     width, span, separator = len(layout.names), layout.span, block.separator
     is_comment = block.comments()
     for position in np.flatnonzero(is_comment)[:100]:
@@ -132,10 +146,8 @@ def _columns(
             block.notes.insert(0, Message(text, Kind.GUESS, line=int(block.lines[position])))
     block = block.only(~is_comment)
     some = block.only(slice(room))
-    if not len(some.lines):
-        return None, some.lines
-    if columns := parse(some.joined(), separator, len(some.lines), span, swap):
-        return columns, some.lines
+    if not len(some.lines) or store.add(some.joined(), len(some.lines)):
+        return some.lines
     # Some rows have another width: remarks, rows with trailing separators, or faults.
     rows, lines = list[bytes](), []
     for position, line in enumerate(block.lines.tolist()):
@@ -152,6 +164,6 @@ def _columns(
         lines.append(line)
         if len(rows) == room:
             break
-    columns = parse(b"\n".join(rows), separator, len(rows), span, swap) if rows else None
-    expect(columns or not rows, "The rows from line {line} on cannot be read.", line=block.lines[0])
-    return columns, np.array(lines, dtype=np.int64)
+    is_stored = not rows or store.add(b"\n".join([*rows, b""]), len(rows))
+    expect(is_stored, "The rows from line {line} on cannot be read.", line=block.lines[0])
+    return np.array(lines, dtype=np.int64)

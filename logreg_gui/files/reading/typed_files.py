@@ -16,11 +16,11 @@ from logreg_gui.core.data.encoding import gap_numbers
 from logreg_gui.core.data.from_python import cell_text
 from logreg_gui.core.messages import Kind, Message, expect
 from logreg_gui.core.progress import report
-from logreg_gui.files.reading.columns import concatenated
 from logreg_gui.files.reading.formats import check_file_size, check_table_size, damage_reported
 from logreg_gui.files.reading.grid import Grid
 from logreg_gui.files.reading.layout import NO_ROWS, ROW_NAMES
 from logreg_gui.files.reading.options import ReadOptions
+from logreg_gui.files.reading.stores import concatenated
 
 ARFF = re.compile(r"(?i)(?:\s|%.*)*+@relation\s")
 _ARFF_QUOTED = re.compile(r"""(?<=[\s,{])(['"])((?:\\.|(?!\1)[^\\\n])*+)\1(?=[\s,}]|$)""")
