@@ -5,10 +5,12 @@ import math
 import numpy as np
 import pytest
 
+from logreg_gui.cli import main
 from logreg_gui.core.data.dataset import Coding, Feature
 from logreg_gui.core.messages import InputError
 from logreg_gui.core.model.model import Model
 from logreg_gui.core.model.terms import Basis
+from logreg_gui.files.exports.model_json import load_model
 from logreg_gui.files.exports.python_source import python_source
 from logreg_gui.files.exports.scored import score_file
 from tests.tables import linear_model
@@ -122,3 +124,13 @@ def test_a_renamed_column_is_found_by_either_name(tmp_path, name):
 def test_any_cell_beyond_ascii_gives_the_mark_that_excel_needs(tmp_path, cell, has_mark):
     assert scored(tmp_path, f"x1,name\n1,Ann\n2,{cell}\n")[0][2][1] == cell
     assert (tmp_path / "out.csv").read_bytes().startswith(codecs.BOM_UTF8) == has_mark
+
+
+@pytest.mark.parametrize("text", ["win a prize\nsee you soon\n", "win\nsee you, ok?\nno\n"])
+def test_a_list_of_messages_with_no_header_is_told_what_it_lacks(tmp_path, text):
+    training = tmp_path / "training.csv"
+    training.write_text("text,y\n" + "win a free prize,1\nsee you at lunch,0\n" * 5)
+    assert main(["fit", str(training), "--text", "text", "-o", str(tmp_path / "model.json")]) == 0
+    model = load_model(tmp_path / "model.json")
+    with pytest.raises(InputError, match="list of messages, put “text” on its first line"):
+        scored(tmp_path, text, model)

@@ -12,13 +12,13 @@ from arro3.core import Array
 from logreg_gui.core.data.amounts import plain_spelling, split_unit
 from logreg_gui.core.data.table import Column, places, spreadsheet_text, unique_names
 from logreg_gui.core.evaluation.scoring import Scores, score_table
-from logreg_gui.core.messages import Kind, Message, joined
+from logreg_gui.core.messages import InputError, Kind, Message, Question, Unreadable, joined
 from logreg_gui.core.model.model import Model, class_keys
 from logreg_gui.files.atomic import atomic_write, refuse_to_replace
 from logreg_gui.files.exports.tables import csv_cells, refuse_workbook, write_csv_cells
 from logreg_gui.files.reading import Reading, ReadOptions
 from logreg_gui.files.reading.columns import Cells
-from logreg_gui.files.reading.reader import read_with_cells
+from logreg_gui.files.reading.reader import first_lines, read_with_cells
 from logreg_gui.files.reading.stores import Scanned
 
 _GUESS_ALL = ReadOptions()
@@ -34,8 +34,17 @@ def score_file(
     if isinstance(target, str | Path):
         refuse_workbook(target)
         refuse_to_replace(source, target)
-    reading, written = read_with_cells(source, options.knowing(model.coding.features))
-    scores = score_table(model, reading.table)
+    try:
+        reading, written = read_with_cells(source, options.knowing(model.coding.features))
+        scores = score_table(model, reading.table)
+    except InputError as error:
+        first, *others = model.coding.features
+        if others or first.words is None or isinstance(error, Question | Unreadable):
+            raise
+        if all(first.name in line for line in first_lines(source, options, 1)):
+            raise
+        text = "If the file is a list of messages, put “{name}” on its first line."
+        raise InputError(joined(error.message, Message(text, name=first.name))) from None
     added = _answer_columns(model, scores, tuple(written))
     names = [*written, *(column.name for column in added)]
     before = _as_they_are(reading, written, added)

@@ -56,7 +56,7 @@ def save_columns_csv(path: str | Path, columns: Sequence[Column]) -> None:
 
 
 def csv_cells(column: Column) -> Array:
-    """The column as the text that a CSV file for a spreadsheet has."""
+    """The column as Arrow must be given it to write CSV for a spreadsheet."""
     values, rows = column.values, np.arange(len(column.values))
     gap = Array([None], DataType.string())
     if column.levels is not None:
@@ -65,6 +65,8 @@ def csv_cells(column: Column) -> Array:
     else:
         # Arrow would write a whole number as 1.0.
         is_whole = (values == values.round()) & (np.abs(values) < 1e16)
+        if np.isfinite(values).all() and not is_whole.any():
+            return Array.from_numpy(np.ascontiguousarray(values))
         numbers = (np.ascontiguousarray(values), values[is_whole].astype(np.int64))
         parts = [*(Array.from_numpy(some).cast(DataType.string()) for some in numbers), gap]
         rows[is_whole] = len(values) + np.arange(len(numbers[1]))

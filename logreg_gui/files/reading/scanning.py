@@ -24,7 +24,7 @@ def scan(
 ) -> bool:
     """Fills rows `first` to `end` of `edges` and `values`. False if a row has another width.
 
-    A cell that is more than a bare number is left as NaN.
+    A cell that is more than a number is left as NaN.
     """
 
     # As a function of its own, it would count references to `data`, which doubles the time.
@@ -36,6 +36,8 @@ def scan(
     at, width = uint64(edges[0, first]), len(values)
     for row in range(first, end):
         for column in range(width):
+            quoted = data[at] == _QUOTE
+            at += uint64(quoted)
             is_negative = data[at] == _MINUS
             start = at + uint64(is_negative)
             digits, at = read_digits(start, uint64(0))
@@ -53,7 +55,8 @@ def scan(
                 is_sure &= start < at < start + uint64(4)
             value = _quotient(digits, _POWERS[places]) if is_sure and 0 <= places <= 22 else np.nan
             value *= 1 - 2 * is_negative
-            quoted = False
+            if quoted and data[at] == _QUOTE:
+                quoted, at = False, at + _ONE
             while quoted or (data[at] != separator and data[at] != _NEWLINE):
                 value, quoted, at = np.nan, quoted != (data[at] == _QUOTE), at + _ONE
             if (data[at] == _NEWLINE) != (column == width - 1):

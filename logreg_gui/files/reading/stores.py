@@ -1,5 +1,6 @@
 """Where a text table's rows are kept: as columns of text, or as scanned bytes if they are many."""
 
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -49,6 +50,7 @@ class ScanningStore(Store):
     def add(self, data: bytes, rows: int) -> bool:
         from logreg_gui.files.reading.scanning import scan
 
+        data = data.removeprefix(BOM_UTF8)  # as Arrow does
         first, start = self._rows, int(self.edges[0, self._rows])
         last, end = first + rows, start + len(data)
         check_file_size(end)  # which also keeps the edges within 32 bits
@@ -64,9 +66,11 @@ class ScanningStore(Store):
 
     def continued(self, starts: Offsets, ends: Offsets, more: memoryview) -> memoryview:
         """These lines, which have no quotes, with commas, and each with a line of `more` added."""
-        lines = self.data[starts[0] : ends[-1] + 1].tobytes()
-        lines = lines.translate(bytes.maketrans(self.separator + b"\n", b",,"))
-        both = np.frombuffer(bytearray(lines) + more, np.uint8)
+        lines = self.data[starts[0] : ends[-1] + 1]
+        both = np.concatenate([lines, np.frombuffer(more, np.uint8)])
+        if self.separator != b",":
+            both[: len(lines)][lines == self.separator[0]] = ord(",")
+        both[ends - starts[0]] = ord(",")
         cuts = np.append(0, np.flatnonzero(both[len(lines) :] == NEWLINE) + 1) + len(lines)
         pairs = (starts - starts[0], cuts[:-1]), (ends + 1 - starts[0], cuts[1:])
         firsts, lasts = (np.column_stack(pair).astype(np.uint32).ravel() for pair in pairs)
