@@ -79,8 +79,8 @@ class Cells:
     def has_codes(self) -> bool:
         """Whether reading them as numbers would lose something: 007, or 250.1 beside 250.10."""
         is_number = ~np.isnan(self.values)
-        if not is_number.any():
-            return False
+        if not is_number.any() or (isinstance(self.source, Scanned) and self.source.widest() < 2):
+            return False  # A single digit has one spelling.
         some = self.source if is_number.all() else self.source.take(np.flatnonzero(is_number))
         coded = compute.dictionary_encode(some if isinstance(some, Array) else some.distinct()[0])
         texts = dictionary_dictionary(coded).to_pylist()

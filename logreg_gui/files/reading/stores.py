@@ -99,6 +99,10 @@ class Scanned:
         starts, nexts = (self.store.edges[self.position + i, self.rows] for i in (0, 1))
         return starts, nexts - np.uint32(1)
 
+    def widest(self) -> int:
+        starts, ends = self.spans()
+        return int((ends - starts).max())
+
     def distinct(self) -> tuple[Array, Ints]:
         """Each text once, in the file's order, and every row's position among them."""
         from logreg_gui.files.reading.scanning import match
