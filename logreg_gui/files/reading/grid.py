@@ -8,7 +8,7 @@ from functools import reduce
 import numpy as np
 from arro3.core import Array
 
-from logreg_gui.core.arrays import Ints
+from logreg_gui.core.arrays import Ints, Mask
 from logreg_gui.core.data.amounts import number, split_unit
 from logreg_gui.core.data.column_traits import distinct
 from logreg_gui.core.data.table import Table
@@ -68,11 +68,12 @@ class Grid:
         grid = Grid(layout.names, columns, lines, used, layout.notes, decimal)
         return replace(grid, has_row_names=layout.has_row_names)
 
-    def only(self, rows: Ints, notes: Sequence[Message]) -> "Grid":
-        expect(len(rows), NO_ROWS)
+    def only(self, kept: Mask, notes: Sequence[Message]) -> "Grid":
+        expect(kept.any(), NO_ROWS)
         grid = replace(self, notes=[*self.notes, *notes])
-        if len(rows) == len(self.lines):
+        if kept.all():
             return grid
+        rows = np.flatnonzero(kept)
         return replace(grid, columns=[c.take(rows) for c in self.columns], lines=self.lines[rows])
 
 
@@ -94,7 +95,7 @@ def _read_cells(grid: Grid, width: int) -> tuple[Reading, dict[str, Cells]]:
         if len(repeats := reduce(np.intersect1d, places)):
             text = "Line {line} repeats the header, so it is left out, like any other that does."
             note = Message(text, Kind.GUESS, line=int(grid.lines[repeats[0]]))
-            kept = np.delete(np.arange(len(grid.lines)), repeats)
+            kept = np.isin(np.arange(len(grid.lines)), repeats, invert=True)
             return _read_cells(grid.only(kept, [note]), width)
     written = dict(zip(names, cells, strict=True))
     used = dict(zip(names[:width], cells, strict=False))
@@ -153,7 +154,7 @@ def _trimmed(grid: Grid, is_whole: bool) -> tuple[Grid, int]:
     if has_side_notes:
         kept = np.any([Cells(array, grid.swapped).filled() for array in columns[:width]], axis=0)
     expect(kept.any(), NO_ROWS)
-    end = int(np.flatnonzero(kept)[-1])
+    end = len(kept) - 1 - int(kept[::-1].argmax())
     word = str(as_array(columns[0].take(np.array([end])))[0].as_py())
     may_have_total = is_whole and grid.options.header is not None and end > 1
     first = grid.options.known.get(grid.names[0]) if grid.names else None
@@ -163,7 +164,7 @@ def _trimmed(grid: Grid, is_whole: bool) -> tuple[Grid, int]:
         kept[end] = False
         text = "Line {line} is taken for a row of totals and left out."
         notes.append(Message(text, Kind.GUESS, line=int(lines[end])))
-    return replace(grid, columns=columns).only(np.flatnonzero(kept), notes), width
+    return replace(grid, columns=columns).only(kept, notes), width
 
 
 def _words_if_numeric(cells: Cells, options: ReadOptions) -> dict[str, int] | None:

@@ -36,9 +36,10 @@ def scan(
     at, width = uint64(edges[0, first]), len(values)
     for row in range(first, end):
         for column in range(width):
-            quoted = data[at] == _QUOTE
-            at += uint64(quoted)
-            is_negative = data[at] == _MINUS
+            quoted, is_negative = data[at] == _QUOTE, data[at] == _MINUS
+            if quoted:
+                at += _ONE
+                is_negative = data[at] == _MINUS
             start = at + uint64(is_negative)
             digits, at = read_digits(start, uint64(0))
             count, places = np.int64(at - start), np.int64(0)

@@ -2,7 +2,9 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -39,10 +41,10 @@ class Store:
 class ScanningStore(Store):
     """Converts bare numbers as they come, and leaves the text uncut until it is asked for."""
 
-    def __init__(self, separator: bytes, width: int, swap: bool, size: int) -> None:
+    def __init__(self, separator: bytes, width: int, swap: bool, size: int, pool: Executor) -> None:
         """`size` is about the number of bytes to come."""
         super().__init__(separator, width, swap)
-        self._size, self._rows, self.has_quotes = size, 0, False
+        self._size, self._pool, self._rows, self.has_quotes = size, pool, 0, False
         self.data, self.values = np.empty(0, np.uint8), np.empty((width, 0))
         self.edges = np.zeros((width + 1, 1), np.uint32)
         """Where each column's cells start in `data`, and lastly where the next line does."""
@@ -60,8 +62,18 @@ class ScanningStore(Store):
         self.edges = _with_room(self.edges, first + 1, last + 1, growth)
         self.data[start:end] = np.frombuffer(data, np.uint8)
         point = ord("," if self.swap else ".")
-        if fits := scan(self.data, self.separator[0], point, self.edges, self.values, first, last):
-            self._rows, self.has_quotes = last, self.has_quotes or QUOTE in data
+        scan_rows = partial(scan, self.data, self.separator[0], point, self.edges, self.values)
+        if has_quotes := QUOTE in data:
+            fits = scan_rows(first, last)
+        else:
+            # Every line is a row, so another core can take the last ones.
+            cut = start + data.find(b"\n", len(data) * 3 // 5) + 1
+            middle = last - int(np.count_nonzero(self.data[cut:end] == NEWLINE))
+            self.edges[0, middle] = cut
+            rest = self._pool.submit(scan_rows, middle, last)
+            fits = scan_rows(first, middle) & rest.result()
+        if fits:
+            self._rows, self.has_quotes = last, self.has_quotes or has_quotes
         return fits
 
     def continued(self, starts: Offsets, ends: Offsets, more: memoryview) -> memoryview:

@@ -1,9 +1,8 @@
 """Reads a table from text: guesses from the first lines, then takes the rest block by block."""
 
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from dataclasses import replace
 from itertools import chain
 from typing import TextIO
@@ -54,7 +53,7 @@ def read_text_grid(text: TextIO, size: int, options: ReadOptions, max_rows: int 
     separator = options.separator or declared or ("\t" if is_list else guess_separator(head))
     has_comments = not (head and options.has_words(head[0].split(separator)[0].strip(' "\n')))
 
-    def blocks_from(line: int, size: int, padded: bool) -> Generator[Block]:
+    def blocks_from(line: int, size: int, padded: bool) -> Iterator[Block]:
         found = blocks(_after(text, line - 1), separator, line, size, padded)
         return (replace(block, has_comments=has_comments) for block in found)
 
@@ -70,10 +69,11 @@ def read_text_grid(text: TextIO, size: int, options: ReadOptions, max_rows: int 
     block_size = BLOCK_SIZE * (1 + layout.span // 1000)
     swap, found = decimal == ",", blocks_from(line, block_size, padded)
     store = Store(cell_mark(separator), layout.span, swap)
-    if size >= LARGE_SIZE and max_rows is None and separator not in "+-" + (decimal or "."):
-        store, found = ScanningStore(store.separator, layout.span, swap, size), _one_ahead(found)
     lines, notes, rows, done = [], dict[str, Message](), 0, 0
-    with closing(found):
+    with ThreadPoolExecutor(2) as pool:
+        if size >= LARGE_SIZE and max_rows is None and separator not in "+-" + (decimal or "."):
+            store = ScanningStore(store.separator, layout.span, swap, size, pool)
+            found = _one_ahead(found, pool)
         for block in found:
             room = None if max_rows is None else max_rows - rows
             block_lines = _add_rows(block, layout, room, store)
@@ -96,13 +96,12 @@ def read_text_grid(text: TextIO, size: int, options: ReadOptions, max_rows: int 
     return replace(grid, notes=[*grid.notes, *notes.values()], swapped=swap)
 
 
-def _one_ahead(found: Iterator[Block]) -> Generator[Block]:
+def _one_ahead(found: Iterator[Block], pool: ThreadPoolExecutor) -> Iterator[Block]:
     """Prepares the next block on another core. Faults still come in their order."""
-    with ThreadPoolExecutor(1) as pool:
+    coming = pool.submit(next, found, None)
+    while block := coming.result():
         coming = pool.submit(next, found, None)
-        while block := coming.result():
-            coming = pool.submit(next, found, None)
-            yield block
+        yield block
 
 
 def _after(text: TextIO, skip: int) -> TextIO:
