@@ -17,7 +17,7 @@ from logreg_gui.core.data.table import Column, Table, number_text, parse_number,
 from logreg_gui.core.messages import InputError
 from logreg_gui.files.atomic import atomic_write
 from logreg_gui.files.reading.cells import are_codes
-from logreg_gui.files.reading.columns import concatenated
+from logreg_gui.files.reading.stores import Scanned, concatenated
 
 Cell = str | float | None
 
@@ -56,7 +56,7 @@ def save_columns_csv(path: str | Path, columns: Sequence[Column]) -> None:
 
 
 def csv_cells(column: Column) -> Array:
-    """The column as the text that a CSV file for a spreadsheet has."""
+    """The column as Arrow must be given it to write CSV for a spreadsheet."""
     values, rows = column.values, np.arange(len(column.values))
     gap = Array([None], DataType.string())
     if column.levels is not None:
@@ -65,6 +65,8 @@ def csv_cells(column: Column) -> Array:
     else:
         # Arrow would write a whole number as 1.0.
         is_whole = (values == values.round()) & (np.abs(values) < 1e16)
+        if np.isfinite(values).all() and not is_whole.any():
+            return Array.from_numpy(np.ascontiguousarray(values))
         numbers = (np.ascontiguousarray(values), values[is_whole].astype(np.int64))
         parts = [*(Array.from_numpy(some).cast(DataType.string()) for some in numbers), gap]
         rows[is_whole] = len(values) + np.arange(len(numbers[1]))
@@ -73,18 +75,26 @@ def csv_cells(column: Column) -> Array:
 
 
 def write_csv_cells(
-    file: BinaryIO, names: Sequence[str], columns: Sequence[Array], is_ascii: bool
+    file: BinaryIO,
+    names: Sequence[str],
+    columns: Sequence[Array],
+    is_ascii: bool,
+    before: Sequence[Scanned] = (),
 ) -> None:
-    """Excel reads UTF-8 only after a byte-order mark, which a pipe or ASCII is spared."""
+    """`before` is all the columns of a file whose lines start the rows as they are."""
+    # Excel reads UTF-8 only after a byte-order mark, which a pipe or ASCII is spared.
     if not is_ascii and file.seekable() and file.tell() == 0 and not file.isatty():
         file.write(codecs.BOM_UTF8)
     file.write((",".join(map(_csv_field, names)) + "\n").encode())
-    table = RecordBatch.from_arrays(columns, names=names)
-    rows, step = table.num_rows, max(100, _CELLS_AT_ONCE // len(columns))
+    table = RecordBatch.from_arrays(columns, names=names[len(before) :])
+    rows, step = table.num_rows, max(100, _CELLS_AT_ONCE // len(names))
+    if before:
+        store, starts, ends = before[0].store, before[0].spans()[0], before[-1].spans()[1]
     for first in range(0, rows, step):
         # Through memory, so that a full disk or a closed pipe raises Python's own error.
         write_csv(table.slice(first, min(step, rows - first)), block := io.BytesIO(), header=False)
-        file.write(block.getbuffer())
+        some, lines = slice(first, first + step), block.getbuffer()
+        file.write(store.continued(starts[some], ends[some], lines) if before else lines)
         progress.report(min(1.0, (first + step) / rows))
 
 
