@@ -11,6 +11,7 @@ import numba
 from llvmlite import ir
 from numba import njit, types
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from numba.extending import intrinsic
 
@@ -42,7 +43,9 @@ class _CheckedCache(FunctionCache):  # type: ignore[misc]
         super().__init__(function)
         self._source = repr(self._impl.locator.get_source_stamp()).encode()
 
-    def _load_overload(self, signature: Any, context: Any) -> Any:
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba would first import its whole compiler. Finished code needs only its allocator.
+        rtsys.initialize(context)
         path, origin = self._place(signature, context.codegen())
         with suppress(OSError):
             content = path.read_bytes()
