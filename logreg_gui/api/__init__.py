@@ -67,7 +67,10 @@ class FitResult(Summary):
     def predict_interval(self, X: Any) -> tuple[Floats, Floats]:
         """The low and the high ends of the 95% interval of each of `predict_proba`'s values."""
         covariance = self.covariance or coefficient_table(self.result).covariance
-        model, table = self.result.model, self._table(X)
+        model = self.result.model
+        if not self._order and matrix_probabilities(model, X) is not None:
+            return intervals(model, X, covariance)
+        table = self._table(X)
         scores = score_table(model, table)
         rows, ends = np.flatnonzero(~np.isnan(scores.classes)), np.array([scores.probabilities] * 2)
         ends[:, rows] = intervals(model, inputs_of(model.coding, table, rows), covariance)

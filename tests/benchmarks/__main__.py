@@ -11,6 +11,7 @@ GROUPS = (
     "classes",
     "categories",
     "paths",
+    "features",
     "steps",
     "frames",
     "million",

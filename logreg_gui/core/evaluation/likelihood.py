@@ -104,7 +104,11 @@ class Likelihood:
         near, far, theta, at = 0.0, math.inf, self._theta.copy(), 0.0
         distance = Z_95 * math.sqrt(variance / self._objective.cases)
         for _ in range(_MOST_STEPS):
-            theta, at = theta + (distance - at) * path, distance
+            # The way so far has bent away from the first guess, and will go on so.
+            theta, at = (
+                theta + (distance - at) * ((theta - self._theta) / at if at else path),
+                distance,
+            )
             rise, gradient, _ = self._lowest(theta, free)
             if not math.isfinite(rise):
                 theta, at = self._theta.copy(), 0.0
@@ -112,7 +116,7 @@ class Likelihood:
             near, far = (distance, far) if root < Z_95 else (near, distance)
             # Newton's method on the root of the rise, which is nearly straight.
             move = (Z_95 - root) * root / slope if slope > 0 else math.inf
-            if abs(move) < 1e-6 * distance:
+            if abs(move) < 1e-3 * distance:
                 return side * (distance + move)
             is_sound = near < distance + move < min(far, 4 * distance)
             distance = distance + move if is_sound else min((near + far) / 2, 4 * distance)
@@ -133,11 +137,15 @@ class Likelihood:
         cost = objective.evaluate(theta, gradient)
         for _ in range(_MOST_STEPS):
             progress.report()
-            curvature = Curvature(free.T @ objective.hessian(theta) @ free)
+            curvature = Curvature(free.T @ (hessian := objective.hessian(theta)) @ free)
             move = -free @ curvature.solve(gradient @ free)
             gain = abs(float(gradient @ move))
+            if gain < 1e-5 / objective.cases + 1e-16:  # so near that the quadratic model will do
+                theta += move
+                cost, gradient = cost - gain / 2, gradient + hessian @ move
+                break
             length, cost = backtrack(objective, theta, cost, move, gain, gradient)
-            if not length or gain < 1e-7 / objective.cases + 1e-16:
+            if not length:
                 break
         return max(2 * objective.cases * (cost - self._cost), 0), gradient, curvature
 

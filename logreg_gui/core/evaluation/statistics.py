@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
-from functools import partial
 
 import numpy as np
 
@@ -82,11 +81,15 @@ class Covariance:
 
     def errors(self, contrasts: Floats | None = None) -> Floats:
         """The standard error of each cell, or of each row of contrasts × cells. NaN if unknown."""
-        parts = self.directions if contrasts is None else contrasts @ self.directions
-        # hypot, because the squares of a huge term's tiny errors would round to 0.
-        seen, size = self.strengths > 0, partial(np.hypot.reduce, axis=1, initial=0)
-        unknown = size(parts[:, ~seen]) > 1e-6 * size(parts)
-        return np.where(unknown, np.nan, size(parts[:, seen] / self.strengths[seen]))
+        seen = self.strengths > 0
+        # Each cell in its own unit, or the squares of a huge term's tiny errors would round to 0.
+        unit = np.abs(self.directions).max(axis=1, keepdims=True).clip(1e-300)
+        parts = self.directions / unit if contrasts is None else contrasts @ self.directions
+        squares = np.square(parts, out=parts)
+        errors = np.sqrt(squares @ (seen / np.where(seen, self.strengths, 1) ** 2))
+        if not seen.all():
+            errors[squares @ ~seen > 1e-12 * squares.sum(axis=1)] = np.nan
+        return np.asarray(errors * unit[:, 0] if contrasts is None else errors)
 
 
 @dataclass(frozen=True)

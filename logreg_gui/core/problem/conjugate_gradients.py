@@ -48,7 +48,12 @@ class Preconditioner:
             if not failed and (factor.diagonal() ** 2 > _FIRM_PIVOT * diagonal).all():
                 self.factor, self.every = factor, every
                 return
-        own = objective.squared_design @ self.bends.astype(x.dtype)
+        # Dense terms are standardised, so they all bend about alike.
+        own = (
+            objective.squared_design @ self.bends
+            if is_sparse(x)
+            else np.full(len(l2), self.bends.sum())
+        )
         # Under L2, rare terms all bend alike, which too much rescaling would spoil. Without it,
         # a weight that the rows hardly hold would be sent far off.
         own = own / 16 if objective.l2[-1] else own + own.mean() / 4
@@ -103,7 +108,7 @@ class ImplicitCurvature:
         if len(table) > 1:
             change -= np.einsum("ki,ki->i", self._p[:, rows], change)
         change *= self._bends[:, rows]
-        return np.array([x @ line for line in change]) if is_sparse(x) else change @ by_row
+        return np.array([x @ line for line in change]) if is_sparse(x) else (x @ change.T.copy()).T
 
     def solve(self, gradient: Floats, free: Mask | None = None) -> Floats:
         """By conjugate gradients, and more exactly as the gradient gets smaller."""

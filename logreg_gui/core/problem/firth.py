@@ -28,6 +28,8 @@ class FirthObjective(Objective):
         super().__post_init__()
         self.small, self.may_sample, self.is_penalised = False, False, True
         self.work *= 1 + self.terms // 2
+        self._is_small_study = self.cases < _SMALL_STUDY * self.terms
+        """Otherwise Firth's part is only a slight correction."""
 
     @property
     def prefers_products(self) -> bool:
@@ -35,7 +37,7 @@ class FirthObjective(Objective):
 
     def other_starts(self, theta: Floats) -> list[Floats]:
         # In a small study, one far row can make a second minimum at much smaller or larger weights.
-        is_small = self.cases < _SMALL_STUDY * self.terms and kernels.largest(theta) < 1e4
+        is_small = self._is_small_study and kernels.largest(theta) < 1e4
         return [theta / 8, theta * 3, theta * 20] if is_small else []
 
     def evaluate(self, theta: Floats, gradient: Floats) -> float:
@@ -51,9 +53,9 @@ class FirthObjective(Objective):
         return np.array([self.evaluate(np.array(theta), unused) for theta in thetas])
 
     def hessian(self, theta: Floats) -> Floats:
-        """The exact one if that is quick and bends upwards; or else one with fixed leverages."""
+        """In a small study it is exact, if that is quick and bends upwards."""
         plain = super().hessian(theta)
-        if (found := self._leverages(theta)) is None:
+        if not self._is_small_study or (found := self._leverages(theta)) is None:
             return plain
         (_, p, q, leverages), x = found, self.design / math.sqrt(self.cases)
         if self.rows * self.terms**3 < _EXACT_WORK:
@@ -87,5 +89,8 @@ class FirthObjective(Objective):
 def span_of(design: Floats, counts: Floats | None) -> Floats:
     """Orthonormal lines that span the terms, with each row weighted by the root of its count."""
     weighted = design if counts is None else design * np.sqrt(counts)
+    bends, axes = np.linalg.eigh(weighted @ weighted.T)
+    if bends[0] > 1e-5 * bends[-1]:  # otherwise this quick way loses too many digits
+        return np.asarray((axes / np.sqrt(bends)).T @ weighted)
     _, sizes, lines = np.linalg.svd(weighted, full_matrices=False)
     return np.asarray(lines[sizes > 1e-10 * sizes[0]])

@@ -84,7 +84,7 @@ class Objective:
 
     @cached_property
     def squared_design(self) -> Inputs:
-        return self.rough_design**2
+        return self.design**2
 
     def weighted(self, values: Floats) -> Floats:
         """Values with a last axis by row, each multiplied by its row's count."""
