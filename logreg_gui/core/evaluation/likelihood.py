@@ -39,6 +39,7 @@ class RatioTest(NamedTuple):
 class Likelihood:
     """The likelihood around a result's best weights. `table` is the result's own."""
 
+    @one_blas_thread
     def __init__(self, result: Result, table: CoefficientTable) -> None:
         if result.ending is not Status.CONVERGED:
             raise NotAtOptimum(

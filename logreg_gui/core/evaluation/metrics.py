@@ -99,7 +99,7 @@ class Roc:
 
     @property
     def average_precision(self) -> float:
-        return float(np.diff(self.true_positive_rates) @ self.precisions[1:])
+        return float((np.diff(self.true_positive_rates) * self.precisions[1:]).sum())
 
     @property
     def suggested_threshold(self) -> float | None:

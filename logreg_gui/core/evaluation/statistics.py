@@ -18,6 +18,7 @@ from logreg_gui.core.messages import InputError, Message, joined
 from logreg_gui.core.model.model import Model, deviations_of, log_losses
 from logreg_gui.core.model.terms import Basis, parameter_names
 from logreg_gui.core.problem.orthogonal import SAME, repeated_terms
+from logreg_gui.core.problem.parallel import one_blas_thread
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.problem.state import Status
 
@@ -79,6 +80,7 @@ class Covariance:
     strengths: Floats
     """One over the standard error along each direction; 0 where the data says nothing."""
 
+    @one_blas_thread
     def errors(self, contrasts: Floats | None = None) -> Floats:
         """The standard error of each cell, or of each row of contrasts × cells. NaN if unknown."""
         seen = self.strengths > 0
@@ -107,6 +109,7 @@ class CoefficientTable:
     covariance: Covariance = field(compare=False, repr=False)
 
 
+@one_blas_thread
 def coefficient_table(result: Result) -> CoefficientTable:
     """Wald statistics, from the curvature of the likelihood at its maximum.
 

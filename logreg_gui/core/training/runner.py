@@ -171,6 +171,7 @@ def ending_at(problem: Problem, theta: Floats) -> Status | None:
     return Status.CONVERGED if math.isclose(cost, optimum.cost, rel_tol=1e-8) else None
 
 
+@one_blas_thread
 def fit_dataset(
     data: Dataset,
     model_settings: ModelSettings,
