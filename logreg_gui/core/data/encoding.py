@@ -145,6 +145,8 @@ def _numbers_in(column: Column) -> Floats:
 
 def positions_in(column: Column, texts: Sequence[str]) -> Floats:
     """Each cell's position among `texts`; NaN for a gap or any other value."""
+    if column.levels == tuple(texts):
+        return column.values
     if column.levels is not None:
         position = {text: float(i) for i, text in enumerate(texts)}
         # 1.0 is the level 1, unless the levels are codes that are told apart by their spelling.
@@ -157,8 +159,6 @@ def positions_in(column: Column, texts: Sequence[str]) -> Floats:
                 exact = None if swapped is None or np.isnan(amount(level, ",")[0]) else swapped
             return meant.get(_meaning(level), np.nan) if exact is None else exact
 
-        if column.levels == tuple(texts):
-            return column.values
         return _look_up(column.values, [*map(find, column.levels)])
     numbers = np.array([*map(_exact_number, texts), np.nan])
     order = np.argsort(numbers)

@@ -136,7 +136,7 @@ def column_from(name: str, values: Any, as_codes: bool = False) -> Column:
         values = values[values.columns[0]]
     if is_categorical(values):
         category = getattr(values, "array", values)
-        texts = _texts(name, category.categories)
+        texts = _texts(name, category.categories.tolist())
         return _text_column(name, texts, category.codes, order=texts)
     cells = np.atleast_1d(_array(values, as_codes))
     if cells.shape[1:] not in ((), (1,)):
@@ -190,7 +190,7 @@ def _texts(name: str, cells: Collection[object]) -> list[str]:
 def _text_column(name: str, texts: list[str], codes: Any, order: Iterable[str]) -> Column:
     """`codes` are positions in `texts`, with −1 for a gap."""
     position = {level: float(i) for i, level in enumerate(dict.fromkeys(filter(None, order)))}
-    values = np.array([*(position.get(text, np.nan) for text in texts), np.nan])[codes]
+    values = np.array([*(position.get(text, np.nan) for text in texts), np.nan]).take(codes)
     return Column(name, values, tuple(position))
 
 

@@ -53,8 +53,9 @@ class RowScore:
 def scores_of(model: Model, z: Floats) -> Scores:
     """From each row's z, with no reasons."""
     p = probabilities_of(z)
-    unscored = np.isnan(p).reshape(len(z), model.coding.outputs).any(axis=1)
-    return Scores(p, np.where(unscored, np.nan, predictions(z, model.cut)), {})
+    classes = predictions(z, model.cut).astype(float)
+    classes[np.isnan(p if p.ndim == 1 else p[:, 0])] = np.nan  # one NaN spoils a whole softmax
+    return Scores(p, classes, {})
 
 
 def cells_for(coding: Coding, table: Table) -> list[FeatureCells]:
