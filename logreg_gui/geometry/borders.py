@@ -9,6 +9,7 @@ from logreg_gui.geometry.boundary import CELLS, contours, grid_edges, roots
 from logreg_gui.geometry.plane import PlaneScores
 
 _ROUNDING = 1e-9
+_SIDES = np.array([[0.5, 0], [1, 0.5], [0.5, 1], [0, 0.5]])
 
 
 def borders(scores: PlaneScores, extent: Extent) -> list[Floats]:
@@ -60,9 +61,13 @@ def _ties(grid: Floats) -> list[tuple[tuple[int, int], Floats]]:
     """Pairs of classes, each with a line in the grid along which their scores are equal."""
     count = len(grid)
     if grid.shape[1] == 2:
-        above = (grid[:, None] > grid).any(axis=(2, 3))
-        pairs = np.argwhere(np.triu(above & above.T)).tolist()
-        return [((a, b), line) for a, b in pairs for line in contours(grid[a] - grid[b], 0)]
+        # A straight line only needs the two sides that it crosses.
+        around = grid[:, [0, 0, 1, 1, 0], [0, 1, 1, 0, 0]]
+        above = around[:, None] > around
+        crossed = np.diff(above) & np.isfinite(grid).all()
+        sides = crossed.sum(axis=2) == 2
+        pairs = np.argwhere(np.triu(sides & above.any(axis=2).T)).tolist()
+        return [((a, b), _SIDES[crossed[a, b]]) for a, b in pairs]
     best = grid.argmax(axis=0)
     second = np.where(np.arange(count)[:, None, None] == best, -np.inf, grid).argmax(axis=0)
     codes, found = np.minimum(best, second) * count + np.maximum(best, second), []

@@ -12,6 +12,7 @@ GROUPS = (
     "steps",
     "frames",
     "million",
+    "first_use",
     "processes",
     "reading",
     "growth",

@@ -25,7 +25,7 @@ def stall(ui, change):
 def measure(rows):
     with window_with(*correlated(rows, 2)) as ui:
         start_an_endless_run(ui)
-        frames = training_frames(ui, 150, busy=True)
+        frames = training_frames(ui, 150, busy=True)[0]
         pause = painted(ui.session.trainer.pause)
         ui.settle()
         viewport, centre = ui.canvas.viewport(), ui.pixel(0, 0)

@@ -1,10 +1,12 @@
 """A real window to time."""
 
+import gc
 import sys
 import tempfile
 import time
 from contextlib import contextmanager
 
+import numpy as np
 from PySide6.QtCore import QCoreApplication, QSettings
 from PySide6.QtWidgets import QApplication
 
@@ -24,6 +26,7 @@ def window_with(x, y):
         ui = Driver(MainWindow())
         ui.window.show()
         ui.load(x, y)
+        gc.freeze()  # as the program does once it has started
         yield ui
         ui.window.close_unasked()
         app.processEvents()
@@ -41,12 +44,17 @@ def painted(change):
 
 
 def training_frames(ui, count, busy):
-    """Frames of a flat-out run. Unless `busy`, the worker waits while each one is drawn."""
+    """Frames of a flat-out run. Unless `busy`, the worker waits while each one is drawn.
+
+    The first row is time on the clock. The second is the processor time of the window's thread,
+    which other programs disturb less.
+    """
     player = ui.session.trainer.player
     worker, times = player._worker, []
     player._timer.setInterval(10**6)
     aim, worker.aim = worker.aim, lambda step: None
-    for _ in range(count):
+    while len(times) < count:
+        assert ui.session.trainer.computing, "the run ended too early"
         aim(10**12)
         time.sleep(0.012)
         if not busy:
@@ -55,10 +63,12 @@ def training_frames(ui, count, busy):
             # The worker may have finished its slice already, and then no more mail comes.
             while len(worker._mailbox) == mail and time.monotonic() < patience:
                 time.sleep(0.0005)
-        times.append(painted(player._tick))
-    assert ui.session.trainer.computing, "the run ended too early"
+        step, start = ui.frame.step, time.thread_time()
+        taken = painted(player._tick), time.thread_time() - start
+        if ui.frame.step != step:  # otherwise there was nothing to draw
+            times.append(taken)
     del worker.aim
-    return times
+    return np.transpose(times)
 
 
 def start_an_endless_run(ui):

@@ -4,10 +4,12 @@ import math
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 ZERO_ON_A_LOG_AXIS = 0.5
 """Where a logarithmic axis of whole numbers puts 0."""
+_TICK, _TO_NUMBER = 3, 5
 
 
 class Axis(pg.AxisItem):
@@ -26,7 +28,7 @@ class Axis(pg.AxisItem):
 
     def set_marks(self, marks: dict[float, float] | None) -> None:
         if marks != self.marks:
-            self.marks, self.picture = marks, None
+            self.marks = marks
             self.update()
 
     def ticks(self, low: float, high: float, pixels: float) -> list[float]:
@@ -57,9 +59,6 @@ class Axis(pg.AxisItem):
             least *= max(1, widest / 6)
         return _round_values(low, high, least)
 
-    def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
-        return [(1.0, self.ticks(low, high, pixels))]
-
     def tickStrings(self, values: list[float], scale: Any, spacing: Any) -> list[str]:
         if self.logarithmic and self.whole:
             return [_number(int(10**value + 0.01), 6) for value in values]
@@ -67,10 +66,33 @@ class Axis(pg.AxisItem):
             return [_number(10 ** min(value, 308), 6) for value in values]
         return self._texts([(self.marks or {}).get(value, value) for value in values])
 
-    def drawPicture(self, painter: QPainter, *parts: Any) -> None:
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        """pyqtgraph's own is so slow that a frame with new ticks would stand out."""
+        (low, high), room, upright = self.range, self.boundingRect(), self.orientation == "left"
+        width, height = self.size().toTuple()
+        length = height if upright else width
+        ticks = [tick for tick in self.ticks(low, high, length) if low <= tick <= high]
+        places = [(tick - low) / (high - low or 1) * length for tick in ticks]
+        if upright:
+            lines = [QLineF(width - 1, -1, width - 1, height + 1)]
+            lines += [QLineF(width, height - y, width - _TICK, height - y) for y in places]
+        else:
+            lines = [QLineF(-1, 1, width + 1, 1), *(QLineF(x, 0, x, _TICK) for x in places)]
         # Without a clip of its own, the line keeps that of the plot's area in an SVG, and is lost.
-        painter.setClipRect(self.boundingRect().adjusted(-2, -2, 2, 2))
-        super().drawPicture(painter, *parts)
+        painter.setClipRect(room.adjusted(-2, -2, 2, 2))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(self.pen())
+        painter.drawLines(lines)
+        painter.setPen(self.textPen())
+        painter.setFont(self.style["tickFont"])
+        metrics = QFontMetricsF(painter.font())
+        line, below_middle = 0.8 * metrics.height(), (metrics.ascent() - metrics.descent()) / 2
+        for place, text in zip(places, self.tickStrings(ticks, 1, 1), strict=True):
+            size = metrics.horizontalAdvance(text)
+            x = width - _TO_NUMBER - size if upright else place - size / 2
+            y = height - place if upright else _TO_NUMBER + line / 2
+            if self.style["showValues"] and room.left() <= x <= room.right() - size:
+                painter.drawText(QPointF(x, y + below_middle), text)
 
     def _texts(self, values: list[float]) -> list[str]:
         return [_number(value, 14) for value in values]

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -29,15 +30,18 @@ class PixelGrid:
         whole[..., self.places] = values
         return whole.reshape(*values.shape[:-1], self.side, self.side)
 
+    @cached_property
+    def _blend(self) -> Floats:
+        between = ((np.arange(_ENLARGED) + 0.5) * self.side / _ENLARGED - 0.5).clip(
+            0, self.side - 1
+        )
+        return np.asarray(1 - np.abs(between[:, None] - np.arange(self.side)).clip(0, 1))
+
     def paint(self, painter: QPainter, area: QRectF, values: Floats, colours: Pixels) -> None:
         """The colours run from −1 to 1."""
         # The values are blended, not the colours, so that strokes keep clear edges.
-        between = (np.arange(_ENLARGED) + 0.5) * self.side / _ENLARGED - 0.5
-        blend = 1 - np.abs(between.clip(0, self.side - 1)[:, None] - np.arange(self.side)).clip(
-            0, 1
-        )
-        shares = (blend @ np.nan_to_num(self.image(values)).clip(-1, 1) @ blend.T + 1) / 2
-        pixels = colours[(shares * (len(colours) - 1)).round().astype(int)]
+        places = (np.nan_to_num(self.image(values)).clip(-1, 1) + 1) / 2 * (len(colours) - 1)
+        pixels = colours.take((self._blend @ (places + 0.5) @ self._blend.T).astype(np.intp))
         image = QImage(pixels.data, len(pixels), len(pixels), QImage.Format.Format_RGB32)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(area, image.copy())

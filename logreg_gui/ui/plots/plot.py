@@ -13,7 +13,13 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QWidget
+from PySide6.QtWidgets import (
+    QGraphicsGridLayout,
+    QGraphicsItem,
+    QGraphicsWidget,
+    QSizePolicy,
+    QWidget,
+)
 
 from logreg_gui.core.view import Extent
 from logreg_gui.ui.plots.axis import Axis
@@ -59,6 +65,7 @@ class LegendStrip(QGraphicsWidget):
         self.rows: list[LegendRow] = []
         self._lines = 0
         self._lines_for: object = None
+        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
     def arrange(self, entries: list[Entry] | None) -> float:
         """Takes the entries, or None for no legend, and returns the height that it needs."""
@@ -78,6 +85,29 @@ class LegendStrip(QGraphicsWidget):
     def paint(self, painter: QPainter, option: Any, widget: QWidget | None = None) -> None:
         if not (plot := self._plot).exporting:
             Sketch(painter, plot.mapping, plot.theme, False).legend_rows(QPointF(), self.rows)
+
+
+class _Frame(QGraphicsWidget):
+    """The area between its axes. pyqtgraph's `PlotItem` is slow to build, for parts we hide."""
+
+    def __init__(self, bottom: Axis, left: Axis) -> None:
+        super().__init__()
+        self._axes, self.vb = {"bottom": bottom, "left": left}, QGraphicsWidget()
+        self.vb.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.vb.setMinimumSize(1, 1)
+        self.layout: Any = QGraphicsGridLayout(self)
+        self.layout.setSpacing(0)
+        self.layout.setContentsMargins(0, _TOP_MARGIN, 12, 0)
+        self.layout.addItem(QGraphicsWidget(self), 0, 1)  # the legend's room
+        self.layout.setRowFixedHeight(0, 0)
+        for item, row, column in ((left, 1, 0), (self.vb, 1, 1), (bottom, 2, 1)):
+            self.layout.addItem(item, row, column)
+
+    def getAxis(self, side: str) -> Any:
+        return self._axes[side]
+
+    def hideAxis(self, side: str) -> None:
+        self._axes[side].hide()
 
 
 class Plot(pg.GraphicsView):
@@ -108,11 +138,7 @@ class Plot(pg.GraphicsView):
         # Not `QTimer.singleShot`, which holds on to a plot that is deleted while it waits.
         self._legend_timer = QTimer(self, singleShot=True, interval=0)
         self._legend_timer.timeout.connect(self._fit_legend)
-        self.plotItem = pg.PlotItem(
-            axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False
-        )
-        self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(0, _TOP_MARGIN, 12, 0)
+        self.plotItem = _Frame(self.x_axis, self.y_axis)
         self.setCentralItem(self.plotItem)
         self.scene().addItem(self.legend_strip)
         self.plotItem.vb.geometryChanged.connect(self.fit_legend_soon)
@@ -177,9 +203,9 @@ class Plot(pg.GraphicsView):
     def set_extent(self, extent: Extent) -> None:
         if extent != self.extent:
             self.extent = extent
-            self.plotItem.vb.setRange(xRange=extent[:2], yRange=extent[2:], padding=0)
-            self.x_axis.setRange(*extent[:2])
-            self.y_axis.setRange(*extent[2:])
+            for axis, ends in ((self.x_axis, extent[:2]), (self.y_axis, extent[2:])):
+                if axis.range != list(ends):
+                    axis.setRange(*ends)
             self.redraw()
 
     def set_titles(self, across: str, up: str) -> None:
@@ -221,6 +247,7 @@ class Plot(pg.GraphicsView):
         """The plot at its present size, scaled into `target`. Returns its legend, not drawn."""
         items: list[Any] = [
             *self._layers,
+            self.legend_strip,
             self.x_axis,
             self.y_axis,
             self.x_axis.label,
@@ -307,8 +334,7 @@ class Plot(pg.GraphicsView):
         for axis in (self.x_axis, self.y_axis):
             axis.setPen(theme.edge, cosmetic=False)  # or a large figure would have hairlines
             axis.setTextPen(theme.muted)
-            axis.setStyle(tickFont=font, tickLength=3, tickTextOffset=2, tickAlpha=255)
-            axis.setStyle(hideOverlappingLabels=False)
+            axis.setStyle(tickFont=font, tickLength=3, hideOverlappingLabels=False)
             axis.label.setFont(theme.font(0.92))
         # Fixed, so that the area holds still while the numbers on the axes change.
         line = metrics.height()

@@ -212,7 +212,12 @@ def _polygon(points: Floats) -> QPolygonF:
 
 def ramp(*colours: Colour, steps: int = 256) -> Pixels:
     """A table of pixels that runs evenly through the colours."""
-    channels = np.array([QColor(colour).getRgb() for colour in colours], dtype=float).T
+    return _ramp(tuple(QColor(colour).rgba() for colour in colours), steps)
+
+
+@lru_cache(maxsize=128)
+def _ramp(colours: tuple[int, ...], steps: int) -> Pixels:
+    channels = np.array([QColor.fromRgba(colour).getRgb() for colour in colours], dtype=float).T
     places = np.linspace(0, len(colours) - 1, steps)
     red, green, blue, alpha = (
         np.interp(places, range(len(colours)), channel).round().astype(np.uint32)
@@ -228,13 +233,8 @@ def by_leader(shares: Floats, neutral: Colour, colours: Sequence[Colour]) -> Pix
     for index, share in enumerate(shares):
         leader[share > first] = index
         first, second = np.fmax(first, share), np.fmax(second, np.minimum(first, share))
-    table = _ramps(*(QColor(colour).name() for colour in (neutral, *colours)))
+    table = np.array([ramp(neutral, colour) for colour in colours])
     return np.asarray(table[leader, ((first - second) * 255).astype(np.intp)])
-
-
-@lru_cache(maxsize=8)
-def _ramps(neutral: str, *colours: str) -> Pixels:
-    return np.array([ramp(neutral, colour) for colour in colours])
 
 
 def mixed(base: str, other: str, share: float) -> QColor:

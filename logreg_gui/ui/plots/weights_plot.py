@@ -94,8 +94,8 @@ class WeightsPlot(StepPlot):
     def refresh(self, force: bool = False) -> None:
         charts = self.shows_charts
         if self.x_axis.isVisible() == charts:
-            self.plotItem.showAxis("bottom", not charts)
-            self.plotItem.showAxis("left", not charts)
+            for axis in (self.x_axis, self.y_axis):
+                (axis.hide if charts else axis.show)()
             self._apply_theme()
             force = True
         super().refresh(force)

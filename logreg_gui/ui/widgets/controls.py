@@ -39,6 +39,19 @@ class Label(QLabel):
 class LiveLabel(Label):
     """One line that is cut short to fit, so that changing text never moves anything else."""
 
+    _text: str | None = None
+
+    def setText(self, text: str) -> None:
+        """Qt's own would lay out the whole window again, in every frame of a run."""
+        if text != self._text:
+            if self.accessibleName() == (self._text or ""):  # it has no name of its own
+                self.setAccessibleName(text)
+            self._text = text
+            self.update()
+
+    def text(self) -> str:
+        return super().text() if self._text is None else self._text
+
     def sizeHint(self) -> QSize:
         return QSize(40, self.fontMetrics().height()).grownBy(self.contentsMargins())
 

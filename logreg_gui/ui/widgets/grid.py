@@ -174,12 +174,13 @@ class Grid(QTableView):
         """Sets the widths in digits, so that columns hold still while their numbers change."""
         self._widths = characters, stretch
         digit = QFontMetrics(QApplication.font()).horizontalAdvance("0")
-        header = self.horizontalHeader()
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        for column, count in enumerate(characters):
-            self.setColumnWidth(column, round(count * digit) + 10)
-        if stretch is not None:
-            header.setSectionResizeMode(stretch, QHeaderView.ResizeMode.Stretch)
+        header, modes = self.horizontalHeader(), QHeaderView.ResizeMode
+        for column in range(header.count()):
+            mode = modes.Stretch if column == stretch else modes.Interactive
+            if header.sectionResizeMode(column) != mode:  # or the table is painted twice
+                header.setSectionResizeMode(column, mode)
+            if column != stretch and column < len(characters):
+                self.setColumnWidth(column, round(characters[column] * digit) + 10)
 
     def set_row_height(self, pixels: int) -> None:
         self._row_height = pixels
