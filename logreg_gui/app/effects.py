@@ -1,6 +1,7 @@
 """Working out the effects that the view asks for, within a bound on the work."""
 
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from logreg_gui.core.evaluation.statistics import Covariance
 from logreg_gui.core.model.model import Model
 from logreg_gui.core.view import View
 
-_MOST_FEATURES, _MOST_WORDS = 64, 12
+MOST_FEATURES, MOST_WORDS = 64, 12
 _WORK_AT_REST, _WORK_IN_MOTION, _FEWEST_ROWS = 3e7, 5e5, 100
 
 
@@ -70,15 +71,11 @@ class EffectFinder:
         names, words = [f.name for f in coding.features if f.words is None], list[str]()
         if coding.has_words and len(places := self._word_places):
             sizes = -np.abs(model.class_weights[list(asked.labels)]).max(axis=0)[places]
-            best = np.argpartition(sizes, min(_MOST_WORDS, len(sizes) - 1))[:_MOST_WORDS]
+            best = np.argpartition(sizes, min(MOST_WORDS, len(sizes) - 1))[:MOST_WORDS]
             words = [coding.input_names[i] for i in places[best[sizes[best].argsort()]]]
-            if (
-                asked.feature
-                and asked.feature not in names
-                and asked.feature not in coding.input_names
-            ):
+            if asked.feature and asked.feature not in chain(names, coding.input_names):
                 asked = asked._replace(feature=None)  # a word that this model lacks
-        shown = [asked.feature] if asked.feature else names[:_MOST_FEATURES] + words
+        shown = [asked.feature] if asked.feature else names[:MOST_FEATURES] + words
         keys = [(name, asked.by, asked.labels) for name in shown if name != asked.by]
         self._sweeps = {key: self._sweeps.get(key) or Sweep(coding, rows, *key) for key in keys}
         work = sum(len(sweep.points) for sweep in self._sweeps.values()) * coding.outputs

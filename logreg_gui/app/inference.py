@@ -1,4 +1,4 @@
-"""The odds ratios of the frame in sight, with the statistics that are valid for it."""
+"""The statistics that are valid for the frame in sight, and its odds ratios."""
 
 from dataclasses import replace
 from functools import partial
@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from logreg_gui.app.session import Session
 from logreg_gui.core.evaluation.odds_table import OddsTable
-from logreg_gui.core.evaluation.statistics import CoefficientTable, coefficient_table
+from logreg_gui.core.evaluation.statistics import CoefficientTable, Covariance, coefficient_table
 from logreg_gui.core.evaluation.summary import Summary
 from logreg_gui.core.messages import Message, joined
 from logreg_gui.core.model.settings import SolverSettings
@@ -17,7 +17,9 @@ from logreg_gui.core.model.terms import standardisation
 from logreg_gui.core.problem.problem import Problem
 from logreg_gui.core.training.run import Frame
 from logreg_gui.core.training.runner import fit_dataset
+from logreg_gui.core.view import View
 
+_NO_OPTIONS = View()
 _known = WeakKeyDictionary[Problem, tuple[object, Summary]]()
 """Profiles are slow, so the timeline's end and an export use those that were found before."""
 
@@ -26,10 +28,12 @@ class Inference(QObject):
     """It works only when `refresh` is called, so a hidden view costs nothing."""
 
     changed = Signal()
+    """A job has an answer, which `refresh` takes in."""
 
-    def __init__(self, session: Session, parent: QObject) -> None:
+    def __init__(self, session: Session, parent: QObject, with_table: bool) -> None:
+        """Without a table it ignores the table's options, so it is about the frame's own model."""
         super().__init__(parent)
-        self._session, self._job = session, object()
+        self._session, self._job, self._with_table = session, object(), with_table
         self.table: OddsTable | None = None
         self.statistics: CoefficientTable | None = None
         self.why: Message | None = None
@@ -43,7 +47,8 @@ class Inference(QObject):
 
     def refresh(self) -> None:
         session = self._session
-        frame, view = session.timeline.frame, session.view_state.view
+        frame = session.timeline.frame
+        view = session.view_state.view if self._with_table else _NO_OPTIONS
         self.is_aside = bool(frame and view.unpenalised and frame.problem.settings.penalised)
         key = self.is_aside or (frame and frame.status and (frame.record.tobytes(), frame.status))
         subject = frame and (frame.problem, key, view.profile, view.term_tests)
@@ -52,8 +57,18 @@ class Inference(QObject):
             self.statistics = self.why = None
             session.jobs.cancel(self._job)
             if frame:
-                self._start(frame, key)
-        self._publish()
+                self._start(frame, key, view)
+        self.table = None
+        if frame and self._with_table:
+            model = self._summary.result.model if self._summary else frame.model
+            spread = frame.problem.spread if view.by_influence else None
+            wald = self.statistics.coefficients if self.statistics else ()
+            table = OddsTable(model, spread, wald, with_weights=view.with_weights)
+            self.table = replace(table, **self._found)
+
+    @property
+    def covariance(self) -> Covariance | None:
+        return self.statistics.covariance if self.statistics else None
 
     @property
     def is_working(self) -> bool:
@@ -96,7 +111,7 @@ class Inference(QObject):
             notes += [Message(text, **vars(statistics)), *statistics.notes]
         return [note for note in notes if note]
 
-    def _start(self, frame: Frame, key: object) -> None:
+    def _start(self, frame: Frame, key: object, view: View) -> None:
         is_aside, settings = self.is_aside, frame.problem.settings
         known = _known.get(frame.problem)
         summary = known[1] if known and known[0] == key else None
@@ -110,10 +125,11 @@ class Inference(QObject):
 
         def done(found: tuple[Summary, CoefficientTable]) -> None:
             self._summary, self.statistics = found
-            _known[frame.problem] = key, found[0]
+            if self._with_table:
+                _known[frame.problem] = key, found[0]
             self.why = None
-            self._publish()
-            self._go_further(found[0])
+            self._go_further(found[0], view)
+            self.changed.emit()
 
         self.why = Message("Working out the intervals…")
         is_refused = not is_aside and (settings.penalised or not frame.status)
@@ -121,9 +137,7 @@ class Inference(QObject):
         label = Message("Fitting without the penalty") if is_aside else None
         jobs.start(self._job, work, done, failed=self._refuse, inline=inline, label=label)
 
-    def _go_further(self, summary: Summary) -> None:
-        view = self._session.view_state.view
-
+    def _go_further(self, summary: Summary, view: View) -> None:
         def work() -> dict[str, Any]:
             found: dict[str, Any] = {}
             if view.profile:
@@ -132,7 +146,7 @@ class Inference(QObject):
 
         def done(found: dict[str, Any]) -> None:
             self._found = found
-            self._publish()
+            self.changed.emit()
 
         if view.profile or view.term_tests:
             label = Message("Profiling the likelihood")
@@ -140,16 +154,6 @@ class Inference(QObject):
 
     def _refuse(self, error: Message) -> None:
         second = Message("A second fit, with no penalty, was tried.") if self.is_aside else None
-        self.why = joined(second, error)
-        self._publish()
-
-    def _publish(self) -> None:
-        frame, view = self._session.timeline.frame, self._session.view_state.view
-        self.table = None
-        if frame:
-            model = self._summary.result.model if self._summary else frame.model
-            spread = frame.problem.spread if view.by_influence else None
-            wald = self.statistics.coefficients if self.statistics else ()
-            table = OddsTable(model, spread, wald, with_weights=view.with_weights)
-            self.table = replace(table, **self._found)
+        none = None if self.statistics else Message("There are no 95% intervals.")
+        self.why = joined(none, second, error)
         self.changed.emit()

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
+from logreg_gui.app.editor import allows_degree
 from logreg_gui.app.session import Session
 from logreg_gui.core.data.dataset import Dataset
 from logreg_gui.core.evaluation.validation import Validation, validate
@@ -42,10 +43,8 @@ class Validator(QObject):
 
     @property
     def choosable(self) -> list[str]:
-        editor = self._session.editor
-        coding = editor.prepared.data.coding
-        penalties = [] if editor.document.model.firth else ["l2", "l1"]
-        return penalties + ["degree"] * (not (coding.terms or coding.has_words))
+        document = self._session.editor.document
+        return ["l2", "l1"] * (not document.model.firth) + ["degree"] * allows_degree(document)
 
     @property
     def setting(self) -> str:

@@ -91,6 +91,16 @@ class PointCloud:
     """The cases in a point of the usual size."""
     shares: Points | None = None
     """With counts and one input, a point for each value. Its class is its share of class 1."""
+    unsampled: Points | None = None
+
+    def of_rows(self, rows: Ints) -> Points:
+        """The points of these rows of the table, whether or not they are in the sample."""
+        points, train, found = self.unsampled or self.points, len(self.data.train), []
+        for first, sources in ((0, points.source[:train]), (train, points.source[train:])):
+            # With trials, a row of the table may be two points.
+            start, end = np.searchsorted(sources, [rows, rows + 1])
+            found += [first + start[start < end], first + end[start + 1 < end] - 1]
+        return points[np.concatenate(found)]
 
     def sizes(self, points: Points) -> Floats:
         """Widths against the usual one, in a few steps, such that area shows the cases."""
@@ -170,10 +180,12 @@ def cloud_of(
             shares = _shares(points[: len(data.train)])
         most = max(counts.max(), 0 if shares is None else np.max(np.asarray(shares.counts)))
         usual = float(max(counts.mean(), most / _LARGEST**2))
+    row, some = held[0] if held else None, points
     if projection.kind is ProjectionKind.SCORE and len(points) > SCORE_SAMPLE:
-        points = points[np.sort(np.random.default_rng(0).choice(len(points), SCORE_SAMPLE, False))]
-    row = held[0] if held else None
-    return PointCloud(data, projection, points, bounds, anchor, directions, row, usual, shares)
+        some = points[np.sort(np.random.default_rng(0).choice(len(points), SCORE_SAMPLE, False))]
+    return PointCloud(
+        data, projection, some, bounds, anchor, directions, row, usual, shares, points
+    )
 
 
 def _shares(points: Points) -> Points | None:

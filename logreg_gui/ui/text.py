@@ -19,6 +19,11 @@ def brief(value: float, digits: int = 4) -> str:
     return f"{value + 0.0:,.0f}" if 10**digits <= abs(value) < 1e9 else f"{value + 0.0:.{digits}g}"
 
 
+def chance(p: float) -> str:
+    """A probability in three decimals, never rounded to a certainty."""
+    return "< 0.001" if p < 0.001 else "> 0.999" if p > 0.999 else f"{p:.3f}"
+
+
 def shortened(text: str, length: int = 28) -> str:
     text = " ".join(text.split())
     return text if len(text) <= length else text[: length - 1] + "…"

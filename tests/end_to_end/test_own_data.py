@@ -122,7 +122,7 @@ def test_the_admissions_table_is_the_published_one(ui, real_file):
     ui.press("train_first")
     ui.settle()
     assert "gpa\t2.23 (1.17 to 4.28)\t0.015" in ui.find("coefficients").accessibleDescription()
-    assert "AIC 470.52" in ui.text("coefficients_summary")
+    assert "AIC 470.52" in ui.text("chart_notes")
 
 
 def resavings(frame, header):

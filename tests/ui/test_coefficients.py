@@ -84,7 +84,7 @@ def test_the_table_with_an_interaction_is_that_of_statsmodels(ui):
         expected = np.exp([peer.params[theirs], *peer.conf_int().loc[theirs]])
         assert figures(table[own][0]) == pytest.approx(expected, rel=5e-3)
     assert table["group=c"][1] == f"{peer.pvalues['group[T.c]']:.3f}"
-    assert f"AIC {peer.aic:.2f}" in ui.text("coefficients_summary")
+    assert f"AIC {peer.aic:.2f}" in ui.text("chart_notes")
     exact = [*map(float, copied(ui, "copy_digits")["age"][:2])]
     assert exact == pytest.approx([peer.params["age"], peer.bse["age"]], rel=1e-7)
 
@@ -122,20 +122,20 @@ def test_an_earlier_step_has_estimates_and_no_intervals(ui):
 
 def test_a_penalised_model_gets_intervals_only_from_a_second_fit(ui):
     fit(ui, data := study(), l2=30.0)
-    assert "without a penalty" in ui.text("coefficients_why") and not ui.text("copy_digits")
+    assert "without a penalty" in ui.text("no_intervals") and not ui.text("copy_digits")
     press(ui, "get_there")
     peer = smf.logit("ill ~ age + smoke + group", data).fit(disp=0)
     assert float(copied(ui, "copy_digits")["smoke"][0]) == pytest.approx(peer.params["smoke"])
-    assert "no penalty" in ui.text("coefficients_summary") and ui.frame.problem.settings.l2 == 30
+    assert "no penalty" in ui.text("chart_notes") and ui.frame.problem.settings.l2 == 30
     press(ui, "get_there")
     assert " to " not in copied(ui)["smoke"][0]
 
 
 def test_separable_classes_are_offered_firths_fit(ui):
     fit(ui, pd.DataFrame({"x": [0.0, 1, 2, 3], "y": [0, 0, 1, 1]}))
-    assert "separable" in ui.text("coefficients_why") and " to " not in copied(ui)["x"][0]
+    assert "separable" in ui.text("no_intervals") and " to " not in copied(ui)["x"][0]
     press(ui, "get_there", "profile")
-    assert "Firth" in ui.text("coefficients_summary") and " to " in copied(ui)["x"][0]
+    assert "Firth" in ui.text("chart_notes") and " to " in copied(ui)["x"][0]
 
 
 def test_every_line_can_be_scrolled_to_and_is_exported(ui, tmp_path):

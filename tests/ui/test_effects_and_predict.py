@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from PySide6.QtGui import QColor, QGuiApplication
@@ -11,6 +12,7 @@ from scipy.special import expit
 
 from logreg_gui.app import effects
 from logreg_gui.core.data.formula import parse_formula
+from logreg_gui.ui.export.renderer import Snapshot
 from logreg_gui.ui.theme import LIGHT
 from tests.core.test_effects import study
 from tests.driver import LEFT
@@ -49,7 +51,7 @@ def test_effects_follow_the_timeline_and_have_bands_only_at_the_end(ui, peer):
     ui.session.trainer.seek(1)
     curve = panels(ui)["g"].curves[0]
     assert curve.low is None and curve.probabilities != approx(expected, rel=1e-3)
-    assert "before the run converged" in ui.text("effects_remark")
+    assert "before the run converged" in ui.text("no_intervals")
     ui.menu("reset_run")
     ui.settle()
     assert ui.find("effects").found is None and not ui.find("effect_by").isVisible()
@@ -74,7 +76,7 @@ def test_too_many_rows_are_sampled_and_the_page_says_so(ui, peer, monkeypatch):
     monkeypatch.setattr(effects, "_WORK_AT_REST", 1)
     ui.session.trainer.seek(2)
     ui.settle()
-    assert "sample of 100 cases" in ui.text("effects_remark")
+    assert "sample of 100 cases" in ui.text("chart_notes")
     assert panels(ui)["g"].curves[0].observed.cases.sum() == 400
 
 
@@ -128,7 +130,7 @@ def test_the_form_starts_typical_and_loads_a_row_by_its_number(ui, peer):
     ui.press("use_typical")
     check(typical)
     ui.session.trainer.seek(1)
-    assert "interval" not in ui.text("prediction_detail") and "converged" in ui.text("no_interval")
+    assert "interval" not in ui.text("prediction_detail") and "converged" in ui.text("no_intervals")
 
 
 def test_new_data_forgets_the_typed_row(ui, peer):
@@ -147,4 +149,36 @@ def test_a_diverged_run_is_drawn_without_intervals(ui, tab):
     ui.train()
     ui.tab(tab)
     ui.window.grab()
-    assert "no 95% intervals" in ui.text("effects_remark" if tab == "effects" else "no_interval")
+    assert "no 95% intervals" in ui.text("no_intervals")
+
+
+@pytest.mark.parametrize("tab", ["effects", "predict"])
+def test_the_line_about_missing_intervals_has_a_button_that_gets_them(ui, tab):
+    load(ui, study(), solver="newton")
+    editor = ui.session.editor
+    editor.change("L2", replace(editor.document, model=replace(editor.document.model, l2=5.0)))
+    ui.settle()
+    ui.train()
+    ui.session.view_state.update(unpenalised=True)  # the second fit is only for Coefficients
+    ui.tab(tab)
+    assert "without a penalty" in ui.text("no_intervals")
+    ui.press("get_there")
+    ui.settle()
+    assert editor.document.model.l2 == 0 and not ui.text("no_intervals")
+    ui.session.trainer.seek(1)
+    ui.settle()
+    ui.press("get_there")
+    ui.settle()
+    assert ui.frame.step > 1 and not ui.text("no_intervals") and not ui.text("get_there")
+
+
+def test_one_strong_effect_does_not_flatten_the_other_panels(ui):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(3000, 6)), columns=[*"abcdef"])
+    load(ui, frame.assign(y=1 * (rng.random(3000) < expit(3 * frame.a - 4.5))), solver="newton")
+    ui.train()
+    ui.tab("effects")
+    scales = dict(ui.find("effects").scales)
+    assert scales.pop("a") == (0, 1) and {*scales.values()} == {(0, 0.2)}
+    assert "scales differ" in ui.text("chart_notes")
+    assert Snapshot.of(ui.session).size_for(["effects"]) == (1000, 520)

@@ -235,9 +235,10 @@ class Canvas(Plot):
             (view_state.highlighted, theme.best),
         ):
             if len(rows):
-                point_painter.mark(
-                    sketch, scene.cloud, scene.points.among(rows), point_painter.halo(size, colour)
-                )
+                points = scene.points_of(rows)
+                if len(scene.visible.points) < len(scene.cloud.unsampled or ()):
+                    point_painter.draw_markers(sketch, scene, points)
+                point_painter.mark(sketch, scene.cloud, points, point_painter.halo(size, colour))
         self._draw_tool(sketch)
 
     def _draw_tool(self, sketch: Sketch) -> None:

@@ -57,16 +57,20 @@ def draw_points(sketch: Sketch, scene: Scene) -> None:
         pixels = _density_pixels(density, theme.muted, theme.class_colours(coding))
         sketch.image(pixels, density.extent, opaque=False)
         return
-    cloud, points, size = scene.visible.cloud, scene.points, point_size(scene)
+    draw_markers(sketch, scene, scene.points)
+    if shares := scene.visible.cloud.shares:
+        mark(sketch, scene.visible.cloud, shares, share_marker(theme, point_size(scene)))
+
+
+def draw_markers(sketch: Sketch, scene: Scene, points: Points) -> None:
+    cloud, size = scene.visible.cloud, point_size(scene)
     held, sizes = points.index >= len(cloud.data.train), cloud.sizes(points)
     # The smaller points and the smaller classes go on top, or they would be buried.
     labels = np.argsort(-np.bincount(points.classes.astype(int)), kind="stable").tolist()
     for one, label, test in product(sorted({*sizes.tolist()})[::-1], labels, (False, True)):
         if (pick := (sizes == one) & (points.classes == label) & (held == test)).any():
-            marker = class_marker(theme, coding.place(label), size * one, test)
+            marker = class_marker(sketch.theme, cloud.data.coding.place(label), size * one, test)
             sketch.markers(points.x[pick], points.y[pick], marker)
-    if cloud.shares:
-        mark(sketch, cloud, cloud.shares, share_marker(theme, size))
 
 
 def draw_predictions(sketch: Sketch, scene: Scene, models: ModelPainter) -> None:

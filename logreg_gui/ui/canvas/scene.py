@@ -7,12 +7,13 @@ from PySide6.QtCore import QObject, Signal
 
 from logreg_gui.app.analysis import FrameScores
 from logreg_gui.app.session import Session
-from logreg_gui.core.arrays import Floats
+from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.data.dataset import Dataset, Rows
 from logreg_gui.core.model.model import probabilities_of
 from logreg_gui.core.training.run import Frame
 from logreg_gui.core.view import Extent
 from logreg_gui.geometry.cloud import (
+    CROWDED,
     MOST_POINTS,
     PROBABILITY_RANGE,
     HeldRow,
@@ -85,6 +86,8 @@ class Scene(QObject):
         most = (
             float(np.quantile(np.abs(z), 0.98, method="lower")) if z is not None and len(z) else 0
         )
+        if 0 < len(rows := self._session.view_state.selection) <= CROWDED:
+            most = np.abs(self.points_of(rows).x).max(initial=most)
         reach = next((r for r in _SCORE_REACHES if r >= most), _SCORE_REACHES[-1])
         return -reach, reach, *PROBABILITY_RANGE
 
@@ -107,7 +110,15 @@ class Scene(QObject):
     @property
     def points(self) -> Points:
         """The points that are drawn one by one."""
-        points = self.visible.points
+        return self._placed(self.visible.points)
+
+    def points_of(self, rows: Ints) -> Points:
+        """Even those that a sample or a density leaves out, unless the rows are many."""
+        if len(rows) > CROWDED:
+            return self.points.among(rows)
+        return self._placed(self.visible.cloud.of_rows(rows))
+
+    def _placed(self, points: Points) -> Points:
         if self.kind is not ProjectionKind.SCORE or (z := self.scores(points)) is None:
             return points
         if z.ndim == 1:

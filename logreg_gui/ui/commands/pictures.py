@@ -17,6 +17,7 @@ from logreg_gui.ui.export.devices import as_image
 from logreg_gui.ui.export.renderer import OffscreenRenderer, Snapshot, Value
 from logreg_gui.ui.export.request import (
     FORMATS,
+    GROWING_PLOTS,
     SHARP_DPI,
     PictureRequest,
     report_plots,
@@ -125,5 +126,5 @@ class Pictures(QObject):
 def _showing(snapshot: Snapshot, request: PictureRequest, plots: tuple[str, ...]) -> PictureRequest:
     """The request for these plots. It keeps its size if that suits them."""
     plots = plots or request.plots
-    suits = len(request.plots) == len(plots) and "coefficients" not in (*plots, *request.plots)
+    suits = len(request.plots) == len(plots) and not {*GROWING_PLOTS} & {*plots, *request.plots}
     return replace(request, plots=plots, size=request.size if suits else snapshot.size_for(plots))

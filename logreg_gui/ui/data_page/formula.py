@@ -112,6 +112,7 @@ class ColumnTools(Part):
         self._reference = _Menu("reference", "Reference", tip, self._choose_reference)
         self._role = _Menu("role", "Role", "What this column is for", self._choose_role)
         self.setLayout(row(self._cross, self._transform, self._reference, self._role))
+        self.refresh()  # or all of them at once would widen the window
 
     def refresh(self) -> None:
         columns, names = self.session.editor.document.columns, self._picked()

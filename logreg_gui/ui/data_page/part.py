@@ -82,16 +82,8 @@ class Part(Panel):
         """None while they are being worked out. Only the columns in sight are ever asked for."""
         prepared = self.session.editor.prepared
         table, c = prepared.table, prepared.columns
-        subject = (
-            table,
-            c.label,
-            c.groups,
-            c.missing,
-            c.missing_in,
-            c.fill_missing,
-            c.counts,
-            c.trials,
-        )
+        gaps = c.missing, c.missing_in, c.fill_missing
+        subject = table, c.label, c.groups, gaps, c.counts, c.trials
         if subject != self._facts_for:
             self._facts, self._facts_for = {}, subject
         known, quick = self._facts, prepared.revision.rows <= 20_000

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer
 
+from logreg_gui.app.effects import MOST_FEATURES, MOST_WORDS
 from logreg_gui.app.jobs import Jobs
 from logreg_gui.app.prepared import PreparedData
 from logreg_gui.app.session import Session
@@ -61,12 +62,18 @@ class Snapshot:
         return (run.recorded_frame(self.history.step) if run else self.prepared).data.coding
 
     def size_for(self, plots: Sequence[str]) -> tuple[int, int]:
-        """The usual size, or one with room for every line of the odds ratios."""
-        (width, height), run = usual_size(len(plots)), self.history.run
+        """The usual size, or one with room for every line of odds ratios and every effect."""
+        (width, height), run, needs = usual_size(len(plots)), self.history.run, []
         if run and "coefficients" in plots:
             lines = OddsTable(run.recorded_frame(self.history.step).model).lines
-            (columns, rows), own = grid(len(plots)), 230 + 23 * len(lines)
-            width, height = 880 * columns, max(height * (len(plots) > 1), 320, rows * own)
+            needs.append((880, max(320, 230 + 23 * len(lines))))
+        if run and "effects" in plots:
+            coding = self.coding
+            panels = min(len(coding.features), MOST_FEATURES) + MOST_WORDS * coding.has_words
+            needs.append((1000, 520 if self.view.effect else max(460, 220 + 50 * panels)))
+        if needs:
+            (columns, rows), (across, down) = grid(len(plots)), map(max, zip(*needs, strict=True))
+            width, height = columns * across, max(height * (len(plots) > 1), rows * down)
         return min(width, LONGEST_SIDE), min(height, LONGEST_SIDE)
 
     def new_session(self) -> Session:

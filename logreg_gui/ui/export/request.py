@@ -27,6 +27,8 @@ REPORT_PLOTS = (
     *("cost", "weights", "surface"),
 )
 """The 3-D views are left out: on a page they cannot turn, and they repeat two of these."""
+GROWING_PLOTS = "coefficients", "effects"
+"""Their usual size depends on the model."""
 VALIDATION_PLOTS = "validation", "paths"
 WITHOUT_A_RUN = "canvas", *VALIDATION_PLOTS
 _LANDSCAPES = ("surface", "sheet", "bowl")

@@ -15,7 +15,7 @@ from logreg_gui.files.exports.report import report_html
 from logreg_gui.ui.export.devices import as_pdf, as_pixels, as_svg
 from logreg_gui.ui.export.figure import Figure
 from logreg_gui.ui.export.renderer import OffscreenRenderer, Snapshot
-from logreg_gui.ui.export.request import PLOTS, PictureRequest, format_of
+from logreg_gui.ui.export.request import GROWING_PLOTS, PLOTS, PictureRequest, format_of
 
 _LONGEST_HOLD = 0.7
 _FINAL_HOLD = 2.0
@@ -95,11 +95,7 @@ def _report(renderer: OffscreenRenderer, request: PictureRequest) -> str:
     figures = []
     for done, name in enumerate(request.plots):
         progress.report(done / (len(request.plots) + 1))
-        size = renderer.snapshot.size_for([name]) if name == "coefficients" else _REPORT_PLOT
-        if name == "effects":  # it has the page's width, and a panel for each feature
-            coding = renderer.snapshot.coding
-            panels = min(len(coding.features), 64) + 12 * coding.has_words
-            size = 1000, max(420, 200 + 45 * panels)
+        size = renderer.snapshot.size_for([name]) if name in GROWING_PLOTS else _REPORT_PLOT
         renderer.arrange(replace(request, plots=(name,), size=size, caption=False))
         figures.append((name, PLOTS[name], renderer.draw(as_svg)))
     snapshot, frames = renderer.snapshot, renderer.frames()

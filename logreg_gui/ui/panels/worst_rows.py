@@ -8,7 +8,7 @@ from logreg_gui.core.data.table import Table
 from logreg_gui.core.evaluation.metrics import Evaluation
 from logreg_gui.core.messages import Message
 from logreg_gui.ui.panels.panel import Panel
-from logreg_gui.ui.text import shortened
+from logreg_gui.ui.text import chance, shortened
 from logreg_gui.ui.widgets.controls import LiveLabel, button
 from logreg_gui.ui.widgets.grid import Grid, PlainCells
 from logreg_gui.ui.widgets.layouts import column, row
@@ -82,8 +82,7 @@ class WorstRows(Panel):
         if place == _CLASS:
             return coding.class_name(int(one.rows.y[at]))
         if place == _CHANCE:
-            p = one.chances[index]
-            return f"{p:.0e}" if 0 < p < 0.001 else f"{p:.3f}"
+            return chance(one.chances[index])
         if place == _CASES:
             return f"{1 if one.rows.counts is None else one.rows.counts[at]:,.0f}"
         if table is None:

@@ -1,7 +1,8 @@
-"""The probability against each feature, in small panels on one scale or in one large one."""
+"""The probability against each feature, in small panels or in one large one."""
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -13,15 +14,15 @@ from logreg_gui.core.arrays import Floats
 from logreg_gui.core.evaluation.effects import Curve, Effect
 from logreg_gui.core.messages import Message, joined
 from logreg_gui.ui.markers import Marker, Shape
-from logreg_gui.ui.plots.chart import LEFT, RIGHT, Chart, uncertainty, write
+from logreg_gui.ui.plots.chart import LEFT, RIGHT, Chart, write
 from logreg_gui.ui.plots.mapping import PixelMapping
 from logreg_gui.ui.plots.pixels import tiles
 from logreg_gui.ui.plots.sketch import Entry, Sketch, Stroke
 from logreg_gui.ui.text import shortened
 from logreg_gui.ui.theme import Theme, faded
 
-_TOPS = 0.001, 0.01, 0.05, 0.1, 0.2, 0.5
-"""Where the scale of probability may end below 1, so that a rare class can be seen."""
+_TOPS = 0.001, 0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7
+"""Where a scale of probability may end below 1. One minus these is where it may start above 0."""
 _PANEL = 17, 13
 """The least width and height of a panel on the screen, in lines of text."""
 
@@ -33,34 +34,32 @@ class EffectsPlot(Chart):
         self._finder: EffectFinder | None = None
         self._key: object = None
         self._ground_key: object = None
-        self._why, self._top = "", 1.0
+        self.scales: dict[str, tuple[float, float]] = {}
+        """The ends of each panel's scale of probability."""
         self._ground = self.add_layer(self._draw_ground, cached=True)
         self._ground.setZValue(0)
         self.follow(session.trainer.stateChanged)
         self.plotItem.vb.geometryChanged.connect(self._fit_height)
 
     def refresh(self) -> None:
+        self.source.refresh()
         frame, in_motion = self.session.timeline.frame, self.session.trainer.playing
         asked = frame and Asked.of(self.session.view_state.view, frame.data.coding)
-        if self._key == (key := (frame, asked, in_motion)):
+        key = frame, asked, in_motion, (covariance := self.source.covariance), self.source.why
+        if self.source.is_working or key == self._key:
             return
         self._key = key
         if not (frame and asked):
             self.session.jobs.cancel(self)
             self._finder = None
-            self._show((None, ""))
+            self._show(None)
             return
         if not self._finder or self._finder.data is not frame.data:
             self._finder = EffectFinder(frame.data)
-        finder = self._finder
-
-        def work() -> tuple[Effects, str]:
-            covariance, why = uncertainty(frame)
-            return finder.find(frame.model, asked, covariance, in_motion), why
-
+        work = partial(self._finder.find, frame.model, asked, covariance, in_motion)
         self.session.jobs.start(self, work, self._show, queued=True)
 
-    def remark(self) -> str:
+    def notes(self) -> str:
         if not (found := self.found):
             return ""
         text = "The model's probability if every row had that value, averaged over the rows."
@@ -76,7 +75,9 @@ class EffectsPlot(Chart):
             parts.append(Message("Only the first {count} features are shown.", count=count))
         if any(np.isnan(c.probabilities).any() for one in found.panels for c in one.curves):
             parts.append(Message("The model has no probability at some of the values."))
-        return " ".join(filter(None, [joined(*parts), self._why]))
+        if len({*self.scales.values()}) > 1:
+            parts.append(Message("The panels' scales differ."))
+        return joined(*parts)
 
     def pressed(self, at: QPointF, event: QMouseEvent) -> None:
         """A click enlarges a panel, or goes back to all of them."""
@@ -107,13 +108,11 @@ class EffectsPlot(Chart):
                 else:
                     own.line(x, p, Stroke(colour, 2.2))
 
-    def _show(self, answer: tuple[Effects | None, str]) -> None:
-        self.found, self._why = found, _ = answer
-        curves = [curve for one in (found.panels if found else ()) for curve in one.curves]
-        parts = (a for c in curves for a in (c.probabilities, c.high, c.observed.rates))
-        highest = np.nanmax(np.concatenate([[0], *(a for a in parts if a is not None)]))
-        self._top = next((top for top in _TOPS if highest <= top), 1.0)
-        ground = self._top, found and found.asked, [id(c.observed) for c in curves], self._why
+    def _show(self, found: Effects | None) -> None:
+        panels = found.panels if found else []
+        self.found, self.scales = found, _scales(panels)
+        marks = [(id(curve.observed), curve.low is None) for one in panels for curve in one.curves]
+        ground = self.scales, found and found.asked, marks
         if ground != self._ground_key:
             self._ground_key = ground
             self._ground.update()
@@ -133,16 +132,19 @@ class EffectsPlot(Chart):
         """Each panel with its cell, and a sketch in its own units."""
         metrics = sketch.painter.fontMetrics()
         seen = QRectF(self.viewport().visibleRegion().boundingRect())
-        line, left = metrics.height(), metrics.horizontalAdvance(f"{self._top / 2:.4g}") + 14
+        halves = (f"{sum(ends) / 2:.4g}" for ends in {*self.scales.values()})
+        line, left = metrics.height(), max(map(metrics.horizontalAdvance, halves), default=0) + 14
         for effect, cell in self.cells():
             if not (all_of_them or cell.intersects(seen)):
                 continue
-            area = cell.adjusted(left, 1.5 * line, -10, -1.7 * line)
+            area = cell.adjusted(left, 2 * line, -10, -1.7 * line)
             low, high = effect.values[[0, -1]].tolist()
             margin = 0.5 if effect.names else 0.03 * (high - low) or abs(high) / 2 or 1
             if widest := _too_wide(sketch, effect, area):
                 area.setBottom(area.bottom() - min(0.7 * widest - line / 2, area.height() / 3))
-            extent = low - margin, high + margin, -0.03 * self._top, 1.03 * self._top
+            bottom, top = self.scales[effect.feature.name]
+            room = 0.03 * (top - bottom)
+            extent = low - margin, high + margin, bottom - room, top + room
             mapping = PixelMapping(extent, area)
             if area.height() > 0 < area.width():
                 yield effect, cell, Sketch(sketch.painter, mapping, sketch.theme, self.exporting)
@@ -167,8 +169,8 @@ class EffectsPlot(Chart):
         if found.panels and not panels:
             sketch.hint(Message("There is no room for the panels. Choose a larger size."))
         for effect, cell, own in panels:
-            area, font = own.area, theme.font(0.95)
-            for p in self.y_axis.round_ticks(0, self._top, area.height()):
+            area = own.area
+            for p in self.y_axis.round_ticks(*own.extent[2:], 1.3 * area.height()):
                 own.horizontal(p, Stroke(faded(theme.ink, 0.09), 1))
                 at = QRectF(cell.left(), 0, area.left() - cell.left() - 4, line)
                 at.moveTop(own.mapping.pixel(0, p).y() - line / 2)
@@ -180,31 +182,22 @@ class EffectsPlot(Chart):
                 aside = 9 * (own.extent[1] - own.extent[0]) / area.width()
                 x = rates.places + shift + (min(aside, 0.3) if effect.names and is_alone else 0)
                 if is_alone:
-                    high = np.minimum(rates.high, own.extent[3])
-                    _whiskers(own, x, rates.low, high, Stroke(faded(colour, 0.45), 1))
+                    low, high = np.clip([rates.low, rates.high], *own.extent[2:])
+                    _whiskers(own, x, low, high, Stroke(faded(colour, 0.45), 1))
                 shape = Shape.CIRCLE if is_alone else shape
                 own.markers(x, rates.rates, Marker(shape, 6, theme.card, colour, 1.2))
-            font.setBold(True)
-            sketch.painter.save()
-            sketch.painter.setFont(font)
-            heading = QRectF(area.left(), cell.top(), area.width(), 1.5 * line)
-            write(sketch, heading, effect.feature.name, theme.ink, LEFT)
-            sketch.painter.restore()
+            heading = QRectF(area.left(), cell.top() + 0.2 * line, area.width(), 1.3 * line)
+            write(sketch, heading, effect.feature.name, theme.ink, LEFT, bold=True)
         sketch.legend(self._entries(found))
 
     def _draw_scale(self, sketch: Sketch, effect: Effect, cell: QRectF) -> None:
-        area, painter, axis = sketch.area, sketch.painter, self.x_axis
+        area, painter = sketch.area, sketch.painter
         line, colour = painter.fontMetrics().height(), sketch.theme.muted
-        places = effect.values.tolist()
-        if not effect.names:
-            places = axis.round_ticks(*sketch.extent[:2], 1.5 * area.width())
-        texts, room = (
-            effect.names or axis.tickStrings(places, 1, 1),
-            area.width() / len(places or [0]),
-        )
+        marks = dict(enumerate(effect.names)) if effect.names else self.round_marks(sketch, 1.5)
+        room = area.width() / (len(marks) or 1)
         is_slanted = _too_wide(sketch, effect, area)
         every = math.ceil(0.95 * line / room) if is_slanted else 1
-        for place, text in [*zip(places, texts, strict=True)][::every]:
+        for place, text in [*marks.items()][::every]:
             painter.save()
             painter.translate(x := sketch.mapping.pixel(place, 0).x(), area.bottom() + 2)
             if is_slanted:
@@ -227,10 +220,29 @@ class EffectsPlot(Chart):
             text = names[curve.label] if len(labels) > 1 else Message("model")
             text = text if curve.group is None else f"{by} = {shortened(curve.group, 20)}"
             entries.append((Marker(shape, 8, colour), text))
-        if not self._why:
+        if any(one.curves[0].low is not None for one in found.panels):
             entries.append((Stroke(faded(self.theme.muted, 0.3), 9), Message("95% interval")))
         seen = Marker(Shape.CIRCLE, 6, self.theme.card, self.theme.muted, 1.2)
         return [*entries, (seen, Message("observed rate"))]
+
+
+def _scales(panels: list[Effect]) -> dict[str, tuple[float, float]]:
+    """Most panels share the median's scale, so that a slight effect still looks slight.
+
+    The others get a longer one, since one strong effect would otherwise flatten all the rest.
+    """
+    needs = []
+    for effect in panels:
+        parts = (
+            a for c in effect.curves for a in (c.probabilities, c.low, c.high, c.observed.rates)
+        )
+        p = np.concatenate([a for a in parts if a is not None])
+        reaches = (np.fmax.reduce(side) for side in (1 - p, p))
+        needs.append([next((top for top in _TOPS if reach < top), 1.0) for reach in reaches])
+    shared = np.maximum(needs, np.sort(needs, axis=0)[len(needs) // 2]).tolist() if needs else []
+    return {
+        one.feature.name: (1 - down, up) for one, (down, up) in zip(panels, shared, strict=True)
+    }
 
 
 def _too_wide(sketch: Sketch, effect: Effect, area: QRectF) -> int:

@@ -3,17 +3,16 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar
 
-from logreg_gui.app.inference import Inference
 from logreg_gui.app.session import Session
 from logreg_gui.core.evaluation.odds_table import Line, OddsTable
 from logreg_gui.core.messages import Message, joined
 from logreg_gui.ui.markers import Marker, Shape
+from logreg_gui.ui.plots.chart import LEFT, Chart, draw_scale, write
 from logreg_gui.ui.plots.mapping import PixelMapping
-from logreg_gui.ui.plots.plot import Plot
 from logreg_gui.ui.plots.sketch import Sketch, Stroke
 from logreg_gui.ui.text import as_rich, shortened
 from logreg_gui.ui.theme import Theme, faded
@@ -27,27 +26,30 @@ _MOST_DECADES = 4
 _DECADE = math.log(10)
 
 
-class ForestPlot(Plot):
+class ForestPlot(Chart):
     """The headings and the axis stay while the rows scroll. A figure shrinks to hold them all."""
 
+    is_table = True
+
     def __init__(self, session: Session, theme: Theme | None = None) -> None:
-        super().__init__("coefficients", "Odds ratios", theme)
-        self.source = Inference(session, self)
+        super().__init__(session, "coefficients", "Odds ratios", theme)
         self.scroll_bar = named(QScrollBar(self), "coefficient_scroll", "Scroll the terms")
         self.scroll_bar.valueChanged.connect(self.redraw)
         self.scroll_bar.hide()
         self.drawn: dict[float, Line] = {}
         """The lines in sight, by the pixel at their middle."""
         self._widths: tuple[object, list[float]] = None, []
-        for side in ("left", "bottom"):
-            self.plotItem.hideAxis(side)
         self.plotItem.layout.setContentsMargins(0, 0, 0, 0)
         self.x_axis.logarithmic = True
-        self.source.changed.connect(self._follow_table)
-        self.follow(session.timeline.frameChanged, session.view_state.viewChanged)
 
     def refresh(self) -> None:
         self.source.refresh()
+        self._fit_scroll_bar()
+        self.redraw()
+        self.changed.emit()
+
+    def notes(self) -> str:
+        return joined(*self.source.notes)
 
     def remark(self) -> str:
         notes = self.source.statistics.notes if self.source.statistics else ()
@@ -80,33 +82,29 @@ class ForestPlot(Plot):
         lefts = np.cumsum([forest.right() + unit, *widths[1:]]).tolist()
         extent = (*_reach(table), float(len(shown)), 0.0)
         inner = Sketch(painter, PixelMapping(extent, forest), theme, sketch.exporting or zoom < 1)
-
-        def write(text: str, left: float, y: float, room: float, colour: str) -> None:
-            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(room))
-            painter.setPen(QColor(colour))
-            painter.drawText(QPointF(left, y + 0.3 * unit), text)
-
-        self._draw_axis(inner, unit)
+        draw_scale(inner, self.round_marks(inner))
+        below = QRectF(forest.center().x() - 200, forest.bottom() + 1.3 * unit, 400, 1.2 * unit)
+        write(inner, below, Message("odds ratio (log scale)"), theme.muted)
+        inner.horizontal(len(shown), Stroke(theme.edge, 1))
+        inner.vertical(0, Stroke(theme.muted, 1, dashed=True))
         painter.setFont(theme.font())
         painter.fillRect(QRectF(0, top - 1, width, 1), QColor(theme.edge))
-        titles = Message("Term"), *table.headings.values()
+        titles, self.drawn = (Message("Term"), *table.headings.values()), {}
         for title, left in zip(titles, (unit / 2, *lefts), strict=False):
-            write(title, left, top / 2, width, theme.muted)
-        bold, self.drawn = theme.font(), {}
-        bold.setBold(True)
+            write(inner, QRectF(left, 0, width, top), title, theme.muted, LEFT)
         for row, (line, texts) in enumerate(zip(shown, cells, strict=True)):
-            y, indent = top + (row + 0.5) * step, (line.depth + 0.5) * unit
-            self.drawn[area.top() + y * zoom] = line
+            y, indent = top + row * step, (line.depth + 0.5) * unit
+            self.drawn[area.top() + (y + step / 2) * zoom] = line
             if (first + row) % 2:
-                painter.fillRect(QRectF(0, y - step / 2, width, step), faded(theme.ink, 0.035))
+                painter.fillRect(QRectF(0, y, width, step), faded(theme.ink, 0.035))
             colour = theme.muted if line.is_reference else theme.ink
-            painter.setFont(theme.font() if line.cell is not None or line.is_reference else bold)
             # A heading has no marker, so it may run on over the forest.
-            end = widths[0] if line.cell is not None or line.is_reference else forest.right()
-            write(shortened(line.label, 200), indent, y, end - indent - unit / 4, colour)
-            painter.setFont(theme.font())
+            is_heading = line.cell is None and not line.is_reference
+            end = (forest.right() if is_heading else widths[0]) - unit / 4
+            at = QRectF(indent, y, end - indent, step)
+            write(inner, at, shortened(line.label, 200), colour, LEFT, is_heading)
             for text, left in zip(texts, lefts, strict=False):
-                write(text, left, y, width, colour)
+                write(inner, QRectF(left, y, width, step), text, colour, LEFT)
             _draw_mark(inner, table, line, row + 0.5)
 
     def pointer_changed(self) -> None:
@@ -123,13 +121,13 @@ class ForestPlot(Plot):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if event:  # pyqtgraph passes None while the plot is being built
-            self._follow_table()
+            self._fit_scroll_bar()
+            self.changed.emit()
 
-    def _follow_table(self) -> None:
+    def _fit_scroll_bar(self) -> None:
         table, room = self.source.table, self._room(self.height())
         self.scroll_bar.setRange(0, max(len(table.lines) - room, 0) if table else 0)
         self.scroll_bar.setPageStep(room)
-        self.redraw()
 
     def _room(self, height: float) -> int:
         """The lines that fit."""
@@ -150,22 +148,6 @@ class ForestPlot(Plot):
             widths = [*map(max, widths, self._widths[1])]
         self._widths = subject, widths
         return widths
-
-    def _draw_axis(self, sketch: Sketch, unit: float) -> None:
-        painter, theme, area, axis = sketch.painter, self.theme, sketch.area, self.x_axis
-        ticks = axis.round_ticks(*sketch.extent[:2], area.width())
-        centred, below = Qt.AlignmentFlag.AlignCenter, area.bottom() + 0.2 * unit
-        for tick, text in zip(ticks, axis.tickStrings(ticks, 1, 1), strict=True):
-            sketch.vertical(tick, Stroke(faded(theme.ink, 0.08), 1))
-            painter.setPen(QColor(theme.muted))
-            painter.drawText(
-                QRectF(sketch.mapping.pixel(tick, 0).x() - 99, below, 198, unit), centred, text
-            )
-        title = QRectF(area.center().x() - 200, below + 1.1 * unit, 400, 1.2 * unit)
-        painter.setPen(QColor(theme.muted))
-        painter.drawText(title, centred, Message("odds ratio (log scale)"))
-        sketch.horizontal(sketch.extent[2], Stroke(theme.edge, 1))
-        sketch.vertical(0, Stroke(theme.muted, 1, dashed=True))
 
 
 def _reach(table: OddsTable) -> tuple[float, float]:
@@ -194,14 +176,10 @@ def _draw_mark(sketch: Sketch, table: OddsTable, line: Line, y: float) -> None:
     favoured = 1 + line.cell // table.model.table.shape[1] if one.estimate > 0 else 0
     colour = theme.class_colour(coding.place(favoured)) if one.estimate else theme.muted
     ends = np.array([one.estimate if end is None else end for end in (one.low, one.high)])
+    span, stroke = ends, Stroke(colour)
     if one.low is None:
-        sketch.line(
-            np.clip([0, ends[0] / _DECADE], left, right),
-            np.array([y, y]),
-            Stroke(faded(colour, 0.25), 4),
-        )
-    else:
-        sketch.line(np.clip(ends / _DECADE, left, right), np.array([y, y]), Stroke(colour))
+        span, stroke = ends * (0, 1), Stroke(faded(colour, 0.25), 4)
+    sketch.line(np.clip(span / _DECADE, left, right), np.array([y, y]), stroke)
     for edge, way, end in ((left, -1, ends[0]), (right, 1, ends[1])):
         if way * (end / _DECADE - edge) > 0:
             tip = sketch.mapping.pixel(edge, y)

@@ -169,11 +169,8 @@ class PickedPlot(Plot):
     def draw(self, sketch: Sketch) -> None:
         if not (path := self._validator.path):
             return
-        model, theme, (left, right, bottom, top) = (
-            path.models[self._validator.picked],
-            self.theme,
-            self.extent,
-        )
+        model, theme = path.models[self._validator.picked], self.theme
+        left, right, bottom, top = self.extent
         corner, cell = np.array([left, bottom]), np.array([right - left, top - bottom]) / _CELLS
         places = corner + (np.indices((_CELLS, _CELLS))[::-1].reshape(2, -1).T + 0.5) * cell
         p = np.nan_to_num(model.probabilities(places).T, nan=0.5)

@@ -22,32 +22,15 @@ from logreg_gui.core.model.model import Model, logit, sigmoid
 from logreg_gui.core.model.terms import Basis
 from logreg_gui.core.training.run import Frame
 from logreg_gui.ui.markers import Marker, Shape
-from logreg_gui.ui.plots.chart import LEFT, RIGHT, Chart, uncertainty, write
+from logreg_gui.ui.plots.chart import LEFT, RIGHT, Chart, draw_scale, write
 from logreg_gui.ui.plots.mapping import PixelMapping
 from logreg_gui.ui.plots.sketch import Sketch, Stroke
-from logreg_gui.ui.text import brief, shortened
+from logreg_gui.ui.text import brief, chance, shortened
 from logreg_gui.ui.theme import Theme, faded
 
-_MARKS = (
-    0.5,
-    0.1,
-    0.9,
-    0.01,
-    0.99,
-    0.001,
-    0.999,
-    0.3,
-    0.7,
-    0.05,
-    0.95,
-    0.2,
-    0.8,
-    0.02,
-    0.98,
-    0.4,
-    0.6,
-)
-"""The probabilities on the scale. Where they crowd, the first ones stay."""
+_SMALL = [digit / 10**power for digit in (1, 5, 2, 3, 7, 4) for power in (1, 2, 3, 4)]
+_MARKS = 0.5, *(p for small in _SMALL for p in (small, 1 - small))
+"""The probabilities on the scale. The roundest come first."""
 
 
 class _Average(NamedTuple):
@@ -66,13 +49,12 @@ class WaterfallPlot(Chart):
         super().__init__(session, "waterfall", "How each feature pushes the probability", theme)
         self.texts: dict[str, str] = {}
         """The row: what the user chose, and typical values for the rest."""
-        self.score, self.why = RowScore(), ""
+        self.score = RowScore()
         self.told: Explanation | None = None
         self.is_ready = False
         self._average: _Average | None = None
         self._asked: object = None
         self._inputs: tuple[object, Inputs] = None, np.empty(0)
-        self._judged: tuple[Frame | None, Covariance | None, str] = None, None, ""
         self.follow(session.editor.preparedChanged)
 
     def refresh(self) -> None:
@@ -82,40 +64,25 @@ class WaterfallPlot(Chart):
         if self._asked != (data, basis):
             self._asked = data, basis
             session.jobs.start(self, lambda: _average(data, frame), self._take_average)
-        if frame and frame is not self._judged[0]:
-            # Before a run ends the answer takes no work, and a job would make the words flicker.
-            key, inline = (self, "intervals"), frame.status is None
-            self._judged = frame, None, ""
-            session.jobs.start(
-                key, lambda: (frame, *uncertainty(frame)), self._judge, inline=inline
-            )
-            if inline:
-                return
+        self.source.refresh()
         known = average.texts if average and average.data is data else {}
         chosen = known | dict(session.view_state.view.row)
         self.texts = {one.name: chosen.get(one.name, "") for one in data.coding.features}
-        self.score, self.told, self.why = RowScore(), None, self._judged[2] if frame else ""
+        self.score, self.told = RowScore(), None
         self.is_ready = bool(average and average.data is data and average.basis is basis)
         messages = [self.texts[one.name] for one in data.coding.features if one.words is not None]
         is_blank = len(messages) == len(self.texts) and not any(messages)
         if frame and average and self.is_ready and not is_blank:
-            self._explain(*_narrowed(frame.model, self.texts, average, self._judged[1]))
+            self._explain(*_narrowed(frame.model, self.texts, average, self.source.covariance))
         self.redraw()
         self.changed.emit()
-
-    def remark(self) -> str:
-        return self.why
 
     def steps(self, most: int) -> list[tuple[str, float]]:
         """The pushes with their captions. The smallest are added up, to leave `most`."""
         only = f"{next(iter(self.texts))}~" if len(self.texts) == 1 else ""
-        steps = [
-            (
-                f"{name} = {self.texts[name]}" if self.texts.get(name) else name.removeprefix(only),
-                push,
-            )
-            for name, push in (self.told.pushes if self.told else {}).items()
-        ]
+        given = {name: f"{name} = {text}" for name, text in self.texts.items() if text}
+        pushes = self.told.pushes if self.told else {}
+        steps = [(given.get(name) or name.removeprefix(only), pushes[name]) for name in pushes]
         if len(steps) > most:
             rest = steps[most - 1 :]
             text = Message("{count:,} others", count=len(rest))
@@ -128,13 +95,11 @@ class WaterfallPlot(Chart):
             return
         coding, theme, whole = self._average.data.coding, sketch.theme, sketch.area
         metrics, several = sketch.painter.fontMetrics(), bool(coding.classes)
-        line, font = metrics.height(), theme.font(0.92)
+        line = metrics.height()
         steps = self.steps(max(int((whole.height() - 2.6 * line) / (1.15 * line)) - 2, 1))
         sums = np.cumsum([told.start, *(push for _, push in steps)]).tolist()
-        ends = [
-            logit(min(max(p, 1e-15), 1 - 1e-15)) for p in (told.low, told.high) if p is not None
-        ]
-        ends = [] if several else ends
+        interval = () if several else (told.low, told.high)
+        ends = [logit(min(max(p, 1e-15), 1 - 1e-15)) for p in interval if p is not None]
         if not all(abs(z) < 1e100 for z in sums):
             sketch.hint(Message("The pushes are too large to draw."))
             return
@@ -155,17 +120,16 @@ class WaterfallPlot(Chart):
         against = theme.muted if several else theme.class_colour(coding.place(0))
         numbers = [f"{push:+z.2f}" if abs(push) < 100 else brief(push, 3) for _, push in steps]
         start, end = (
-            f"{z:z.2f}" if several else rounded(sigmoid(np.array(z)).item())
+            f"{z:z.2f}" if several else chance(sigmoid(np.array(z)).item())
             for z in (sums[0], sums[-1])
         )
         for k, (text, value) in enumerate(zip(names, [start, *numbers, end], strict=True)):
             at = QRectF(whole.left(), area.top(), left, area.height() / len(names))
             at.translate(0, k * at.height())
-            font.setBold(k in (0, len(names) - 1))
-            sketch.painter.setFont(font)
-            write(sketch, at, text, theme.ink, LEFT)
+            is_end = k in (0, len(names) - 1)
+            write(sketch, at, text, theme.ink, LEFT, is_end)
             at.adjust(left, 0, number, 0)
-            write(sketch, at, value.replace("-", "−"), theme.ink, RIGHT)
+            write(sketch, at, value.replace("-", "−"), theme.ink, RIGHT, is_end)
         _draw_pushes(own, sums, towards, against)
         own.line(np.array(ends), np.full(len(ends), len(sums)), Stroke(faded(theme.ink, 0.3), 7))
         dot = Marker(Shape.CIRCLE, 11, theme.ink)
@@ -191,21 +155,16 @@ class WaterfallPlot(Chart):
     def _draw_scale(self, sketch: Sketch, several: bool, label: str, name: str) -> None:
         """Pushes add up in log-odds. With two classes each place there is a probability."""
         area, (low, high, *_), theme = sketch.area, sketch.extent, sketch.theme
-        line, taken = sketch.painter.fontMetrics().height(), list[float]()
+        line = sketch.painter.fontMetrics().height()
         marks = {logit(p): f"{p:g}" for p in _MARKS if low <= logit(p) <= high}
         title = "The probability that {label} is {name}. Pushes are in log-odds."
         if several or len(marks) < 2 or high - low > 40:
-            places = self.x_axis.round_ticks(low, high, area.width())
-            marks = dict(zip(places, self.x_axis.tickStrings(places, 1, 1), strict=True))
+            marks = self.round_marks(sketch)
             title = "The log-odds that {label} is {name}"
             if several:
                 title = "The score of {name}, minus the mean score of the other classes"
-        for z, text in marks.items():
-            x = sketch.mapping.pixel(z, 0).x()
-            if all(abs(x - other) > 2.6 * line for other in taken):
-                taken.append(x)
-                sketch.vertical(z, Stroke(faded(theme.ink, 0.09 if z else 0.25), 1))
-                write(sketch, QRectF(x - 50, area.bottom() + 2, 100, line), text, theme.muted)
+        draw_scale(sketch, marks)
+        sketch.vertical(0, Stroke(faded(theme.ink, 0.18), 1))
         whole = self.mapping.area
         at = QRectF(whole.left(), area.bottom() + 1.4 * line, whole.width(), line)
         write(sketch, at, Message(title, label=label, name=name), theme.muted, RIGHT)
@@ -213,15 +172,6 @@ class WaterfallPlot(Chart):
     def _take_average(self, average: _Average) -> None:
         self._average = average
         self.refresh()
-
-    def _judge(self, judged: tuple[Frame, Covariance | None, str]) -> None:
-        if judged[0] is self._judged[0]:
-            self._judged = judged
-            self.refresh()
-
-
-def rounded(p: float) -> str:
-    return "< 0.001" if p < 0.001 else "> 0.999" if p > 0.999 else f"{p:.3f}"
 
 
 def _draw_pushes(sketch: Sketch, sums: list[float], towards: str, against: str) -> None:

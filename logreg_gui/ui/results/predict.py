@@ -15,10 +15,11 @@ from logreg_gui.core.training.run import Frame
 from logreg_gui.ui.dialogs.boxes import Button, ask
 from logreg_gui.ui.dialogs.scoring import score_a_file
 from logreg_gui.ui.panels.class_table import short_names
+from logreg_gui.ui.panels.footnote import Footnote
 from logreg_gui.ui.panels.panel import Tab
 from logreg_gui.ui.panels.row_form import RowForm
-from logreg_gui.ui.plots.waterfall_plot import WaterfallPlot, rounded
-from logreg_gui.ui.text import as_rich, shortened
+from logreg_gui.ui.plots.waterfall_plot import WaterfallPlot
+from logreg_gui.ui.text import as_rich, chance, shortened
 from logreg_gui.ui.theme import appearance, faded
 from logreg_gui.ui.widgets.controls import Label, LiveLabel, button, named
 from logreg_gui.ui.widgets.grid import Grid, PlainCells
@@ -46,8 +47,6 @@ class PredictTab(Tab):
         self._detail.setObjectName("prediction_detail")
         self._why = Label(wrap=True)
         self._why.setObjectName("prediction_why")
-        self._no_interval = Label(role="muted", wrap=True)
-        self._no_interval.setObjectName("no_interval")
         self._classes = Grid("class_probabilities", "The probability of each class")
         self._bars: list[tuple[QColor, float]] = []
         PlainCells(self._classes, lambda row, column: self._bars[row] if column else None)
@@ -73,17 +72,14 @@ class PredictTab(Tab):
         sources = row(Label(Message("Row")), (self._number, 1), self._take, typical)
         inputs = holder(column(sources, (self._form, 1), self._outcome, row(self._score, None)))
         pictures = row((self._plot, 5), (self._classes, 2))
-        answer = holder(column(result, (pictures, 1), self._no_interval))
+        answer = holder(column(result, (pictures, 1), Footnote(self._plot)))
         self.setLayout(row((inputs, 3), (answer, 7), spacing=14, margin=6))
         self._outcome.hide()
         session.editor.loaded.connect(self._start_afresh)
 
     def refresh(self) -> None:
-        frame, prepared, plot = (
-            self.session.timeline.frame,
-            self.session.editor.prepared,
-            self._plot,
-        )
+        frame, plot = self.session.timeline.frame, self._plot
+        prepared = self.session.editor.prepared
         coding = (frame or prepared).data.coding
         self._form.show_row(coding.features, plot.texts)
         self._score.setEnabled(frame is not None)
@@ -93,7 +89,6 @@ class PredictTab(Tab):
                 self._number.setMaximum(len(prepared.table))
         self._show_classes(coding, plot.score)
         self._explain(coding, plot.score)
-        self._no_interval.setText(plot.why)
         answer, detail = "No model yet", "Press Train first."
         if frame:
             answer, detail = self._describe(frame, plot.score) if plot.is_ready else ("…", "")
@@ -107,7 +102,7 @@ class PredictTab(Tab):
         order = sorted(range(len(coding.classes)), key=lambda k: -p[k])
         self._bars = [(faded(theme.class_colour(coding.place(k)), 0.45), p[k]) for k in order]
         names = short_names(coding)
-        texts = [(names[k], rounded(p[k]) if score.by_class else "–") for k in order]
+        texts = [(names[k], chance(p[k]) if score.by_class else "–") for k in order]
         if self._classes.fill(("Class", "Probability"), len(order), lambda r, c: texts[r][c]):
             self._classes.set_widths((0, 9), stretch=0)
 

@@ -26,6 +26,8 @@ from logreg_gui.ui.widgets.fields import typed_number
 from logreg_gui.ui.widgets.grid import Grid
 from logreg_gui.ui.widgets.layouts import column, holder, row
 
+_SHORT = 220
+"""A tab of this height has no room for a note."""
 _MOST_ROWS, _CLASSES_IN_SIGHT, _LEAST_PLOT_HEIGHT = 5, 3, 140
 _CRAMPED = 230
 """Below this height, the notes about many weights give way to the weights."""
@@ -100,7 +102,7 @@ class WeightsTab(Tab):
         exact = _scaling_note(model, number_text)
         notes = [_scaling_note(model, aligned), self._choice_note(terms)]
         notes = [self.plot.remark()] if charts else [*filter(None, notes)]
-        self._note.setVisible(bool(notes) and not cramped)
+        self._note.setVisible(bool(notes) and not cramped and self.height() > _SHORT)
         self._note.setText("\n".join(notes))
         self._note.setToolTip(exact and as_rich(exact))
         spare = self.height() - _LEAST_PLOT_HEIGHT * self.plot.theme.scale

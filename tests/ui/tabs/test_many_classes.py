@@ -113,7 +113,7 @@ def test_weights_and_coefficients_are_against_the_first_class(ui):
     ui.tab("coefficients")
     errors = [one.standard_error for one in ui.find("coefficients").source.table.coefficients]
     assert errors == pytest.approx(peer.bse.to_numpy().T.ravel(), rel=1e-4)
-    assert "with “k00”" in ui.text("coefficients_summary")
+    assert "with “k00”" in ui.text("chart_notes")
 
 
 def test_a_typed_weight_changes_only_its_own_class(ui):
@@ -342,9 +342,7 @@ def test_a_large_vocabulary_hides_settings_and_withholds_standard_errors(ui):
     )
     assert ui.find("step_rows").cells.cell(0, 9) == ", ".join(first)
     ui.tab("coefficients")
-    assert (
-        "over 2,000 weights" in ui.text("coefficients_why") and not ui.find("get_there").isVisible()
-    )
+    assert "over 2,000 weights" in ui.text("no_intervals") and not ui.find("get_there").isVisible()
     ui.page("train")
     ui.press("restore_defaults")
     assert ui.session.editor.document.model.l2 == 1
