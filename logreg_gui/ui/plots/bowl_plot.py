@@ -39,6 +39,7 @@ class BowlPlot(ReliefPlot):
         surface, theme = self.map.surface, self.theme
         if surface is None:
             sketch.hint(self.map.hint())
+            sketch.legend([])  # or its arrival would have the first bowl drawn twice
             return
         extent, low, high = surface.extent, surface.costs.min(), surface.costs.max()
         relief = Relief((surface.costs - low) / (high - low or 1))

@@ -23,6 +23,8 @@ class SurfacePlot(Plot):
         self.map = CostMap(session, self._show_surface)
         self.main_layer.setCacheMode(self.main_layer.CacheMode.DeviceCoordinateCache)
         self._path_layer = self.add_layer(self._draw_paths)
+        # With room kept for titles and a legend, the first surface is not computed and drawn twice.
+        self.set_titles(" ", " ")
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self.follow(session.timeline.frameChanged, session.view_state.viewChanged)
         self.follow(session.analysis.optimumChanged, self.plotItem.vb.geometryChanged)
@@ -61,6 +63,7 @@ class SurfacePlot(Plot):
     def _draw_paths(self, sketch: Sketch) -> None:
         surface, theme = self.surface, self.theme
         if surface is None:
+            sketch.legend([])
             return
         entries: list[Entry] = []
         if surface.problem.optimum.exists:
