@@ -68,6 +68,7 @@ class Sketch:
             # Vertices closer than this add time but nothing to see.
             apart = np.diff(travelled // 3, prepend=0) > 0
             points = points[np.concatenate([[True], apart[:-1] | apart[1:], [True]])]
+            points = points if self.exporting else _straightened(points)
         self.painter.setPen(pen)
         self.painter.drawPolyline(_polygon(points))
 
@@ -202,6 +203,16 @@ def flow_legend(
         if most_rows is None or len(rows) <= most_rows:
             break
     return rows
+
+
+def _straightened(points: Floats) -> Floats:
+    """With few vertices where the line hardly turns. It moves by half a pixel at most."""
+    across, down = (points[1:] - points[:-1]).T
+    ways, lengths = np.arctan2(down, across), np.hypot(across, down)
+    turns = np.abs(ways[1:] - ways[:-1])
+    marks = np.cumsum(np.maximum(lengths[:-1], lengths[1:]) / 40 + turns / 0.1) // 1
+    kept = np.concatenate([[True, True], marks[1:] > marks[:-1], [True]])
+    return points.compress(kept[: len(points)], axis=0)
 
 
 def _polygon(points: Floats) -> QPolygonF:
