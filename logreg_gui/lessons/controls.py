@@ -42,6 +42,10 @@ class LabelledSlider:
         self.reading.setText(number(value, 3))
         self.slider.setAccessibleDescription(self.reading.text())
 
+    def drag_to(self, value: float) -> None:
+        """Turns it to the nearest of its own values."""
+        self._move(int(np.abs(self._values - value).argmin()))
+
     def _move(self, position: int) -> None:
         self.show_value(float(self._values[position]))
         self._turned()

@@ -39,7 +39,7 @@ class ErrorsExhibit(FittedExhibit):
 
     def people(self) -> QWidget:
         titles = "predicted probability of being ill", ""
-        plot = LessonPlot("people_plot", titles, self._draw, self._drag)
+        plot = LessonPlot("people_plot", titles, self._draw, lambda p, _: self.threshold.drag_to(p))
         plot.set_extent((-0.02, 1.02, -1.3, 1.3))
         plot.y_axis.set_marks({})
         self.changed.connect(plot.redraw)
@@ -77,10 +77,6 @@ class ErrorsExhibit(FittedExhibit):
 
     def _show_threshold(self) -> None:
         self.threshold.show_value(self.session.editor.document.threshold)
-
-    def _drag(self, p: float, _: float) -> None:
-        self.threshold.show_value(round(min(max(p, _THRESHOLDS[0]), _THRESHOLDS[-1]), 2))
-        self._decide()
 
     def _draw(self, sketch: Sketch) -> None:
         if not (scored := self.session.analysis.scored):

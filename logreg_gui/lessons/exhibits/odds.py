@@ -56,8 +56,7 @@ class OddsExhibit(Exhibit):
         }
 
     def _drag(self, scale: str, place: float, _: float) -> None:
-        self._chance.show_value(round(min(max(_SCALES[scale][2](place), 0.01), 0.99), 2))
-        self.changed.emit()
+        self._chance.drag_to(_SCALES[scale][2](place))
 
     def _draw_crowd(self, sketch: Sketch) -> None:
         up, across = np.divmod(np.arange(100.0), 10)

@@ -20,19 +20,13 @@ class RatioExhibit(Exhibit):
         self._weight = LabelledSlider(
             "weight", "Weight w", evenly(-2, 2, 0.1), 1, self.changed.emit
         )
+        drag, titles = self._start.drag_to, ("log-odds z", "probability p")
         curve = LessonPlot(
-            "step_plot",
-            ("log-odds z", "probability p"),
-            self._draw_step,
-            lambda z, _: self._drag(float(sigmoid(np.array(z)))),
+            "step_plot", titles, self._draw_step, lambda z, _: drag(float(sigmoid(np.array(z))))
         )
         curve.set_extent((-6.8, 6.8, -0.05, 1.05))
-        change = LessonPlot(
-            "change_plot",
-            ("p before", "change in p"),
-            self._draw_change,
-            lambda p, _: self._drag(p),
-        )
+        titles = "p before", "change in p"
+        change = LessonPlot("change_plot", titles, self._draw_change, lambda p, _: drag(p))
         change.set_extent((-0.03, 1.03, -0.5, 0.5))
         for plot in (curve, change):
             self.changed.connect(plot.redraw)
@@ -56,10 +50,6 @@ class RatioExhibit(Exhibit):
 
     def _change(self, p: Floats) -> Floats:
         return sigmoid(np.log(p / (1 - p)) + self._weight.value) - p
-
-    def _drag(self, p: float) -> None:
-        self._start.show_value(round(min(max(p, CHANCES[0]), CHANCES[-1]), 2))
-        self.changed.emit()
 
     def _draw_step(self, sketch: Sketch) -> None:
         theme, p, scores = sketch.theme, self._start.value, np.linspace(*sketch.extent[:2], 300)

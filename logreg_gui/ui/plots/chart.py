@@ -1,10 +1,12 @@
 """The base of the plots that show a model with its intervals, and lay out their own scales."""
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor
 
 from logreg_gui.app.inference import Inference
 from logreg_gui.app.session import Session
+from logreg_gui.core.arrays import Floats
 from logreg_gui.ui.plots.plot import Plot
 from logreg_gui.ui.plots.sketch import Colour, Sketch, Stroke
 from logreg_gui.ui.theme import Theme, faded
@@ -49,6 +51,10 @@ def draw_scale(sketch: Sketch, marks: dict[float, str]) -> None:
             sketch.vertical(place, Stroke(faded(theme.ink, 0.09), 1))
             at = QRectF(x - room, sketch.area.bottom() + 2, 2 * room, metrics.height())
             write(sketch, at, text, theme.muted)
+
+
+def whiskers(sketch: Sketch, x: Floats, low: Floats, high: Floats, stroke: Stroke) -> None:
+    sketch.lines([*np.column_stack([x, low, x, high]).reshape(-1, 2, 2)], stroke)
 
 
 def write(

@@ -10,11 +10,10 @@ from PySide6.QtGui import QMouseEvent
 
 from logreg_gui.app.effects import Asked, EffectFinder, Effects
 from logreg_gui.app.session import Session
-from logreg_gui.core.arrays import Floats
 from logreg_gui.core.evaluation.effects import Curve, Effect
 from logreg_gui.core.messages import Message, joined
 from logreg_gui.ui.markers import Marker, Shape
-from logreg_gui.ui.plots.chart import LEFT, RIGHT, Chart, write
+from logreg_gui.ui.plots.chart import LEFT, RIGHT, Chart, whiskers, write
 from logreg_gui.ui.plots.mapping import PixelMapping
 from logreg_gui.ui.plots.pixels import tiles
 from logreg_gui.ui.plots.sketch import Entry, Sketch, Stroke
@@ -100,7 +99,7 @@ class EffectsPlot(Chart):
                 x, p, low, high = effect.values + shift, curve.probabilities, curve.low, curve.high
                 if low is not None and high is not None:
                     if effect.names:
-                        _whiskers(own, x, low, high, Stroke(colour, 2))
+                        whiskers(own, x, low, high, Stroke(colour, 2))
                     else:
                         own.band(x, low, high, faded(colour, 0.18))
                 if effect.names:
@@ -183,7 +182,7 @@ class EffectsPlot(Chart):
                 x = rates.places + shift + (min(aside, 0.3) if effect.names and is_alone else 0)
                 if is_alone:
                     low, high = np.clip([rates.low, rates.high], *own.extent[2:])
-                    _whiskers(own, x, low, high, Stroke(faded(colour, 0.45), 1))
+                    whiskers(own, x, low, high, Stroke(faded(colour, 0.45), 1))
                 shape = Shape.CIRCLE if is_alone else shape
                 own.markers(x, rates.rates, Marker(shape, 6, theme.card, colour, 1.2))
             heading = QRectF(area.left(), cell.top() + 0.2 * line, area.width(), 1.3 * line)
@@ -249,7 +248,3 @@ def _too_wide(sketch: Sketch, effect: Effect, area: QRectF) -> int:
     """The width of the longest level's name, if the names do not fit side by side."""
     widest = max(map(sketch.painter.fontMetrics().horizontalAdvance, effect.names or [""]))
     return widest if effect.names and widest + 4 > area.width() / len(effect.names) else 0
-
-
-def _whiskers(sketch: Sketch, x: Floats, low: Floats, high: Floats, stroke: Stroke) -> None:
-    sketch.lines([*np.column_stack([x, low, x, high]).reshape(-1, 2, 2)], stroke)

@@ -8,6 +8,7 @@ from logreg_gui.app.session import Session
 from logreg_gui.core.evaluation.metrics import Confusion, Curves
 from logreg_gui.core.messages import Message
 from logreg_gui.ui.markers import Marker, Shape
+from logreg_gui.ui.plots.chart import whiskers
 from logreg_gui.ui.plots.plot import Plot
 from logreg_gui.ui.plots.sketch import Entry, Sketch, Stroke
 from logreg_gui.ui.text import shortened
@@ -166,8 +167,7 @@ class CalibrationPlot(EvaluationPlot):
 
     def draw_dots(self, sketch: Sketch, curves: Curves, at: Confusion | None, dot: Marker) -> None:
         places, rates, low, high, _ = curves.calibration
-        bars = np.stack([places, low, places, high], axis=1).reshape(-1, 2, 2)
-        sketch.lines(list(bars), Stroke(faded(str(dot.fill), 0.6), 1))
+        whiskers(sketch, places, low, high, Stroke(faded(str(dot.fill), 0.6), 1))
         sketch.markers(places, rates, Marker(dot.shape, 8, dot.fill, dot.outline))
 
 
