@@ -18,17 +18,25 @@ from PySide6.QtWidgets import (
 
 from logreg_gui.app.analysis import is_quick
 from logreg_gui.core.arrays import dense
+from logreg_gui.core.data.formula import quoted
 from logreg_gui.core.model.model import log_losses
 from logreg_gui.geometry.projection import ProjectionKind
 from logreg_gui.ui.canvas.canvas import Canvas
+from logreg_gui.ui.data_page.column_list import ColumnList
+from logreg_gui.ui.data_page.formula import ColumnTools
+from logreg_gui.ui.pages import RESULT_TITLES
+from logreg_gui.ui.panels.footnote import Footnote
+from logreg_gui.ui.panels.panel import Tab
+from logreg_gui.ui.plots.chart import Chart
 from logreg_gui.ui.plots.plot import Plot
 from tests.driver import LEFT, MIDDLE, RIGHT, boundary_lines, wait_until
 from tests.loops import FAULTY, descend, shuffled, with_ones
 from tests.problems import overlapping
 
 TEXTS = ("", "0", "1", "2", "3", "0.3", "7", "1e-4", "40", "1e9", "1e300", "-1", "x<y")
+TERMS = ("{0}", "{0} * {1}", "log({0})", "C({1})", "{0} + I({0}^2)", "{0}:{1}", ". - {0}", "{0} +")
 KEYS = (Qt.Key_Space, Qt.Key_Space, Qt.Key_Period, Qt.Key_Comma, Qt.Key_Delete, Qt.Key_Escape)
-KEYS += (Qt.Key_0, Qt.Key_2, Qt.Key_7)
+KEYS += (Qt.Key_0, Qt.Key_2, Qt.Key_7, Qt.Key_Left, Qt.Key_Right)
 # These end the session, or take seconds each and have tests of their own.
 SKIPPED = ("quit", "animation", "report", "generate", "digits")
 
@@ -45,6 +53,8 @@ class Monkey:
         (folder / "mixed.csv").write_text("a,长 & b,=1+1,label\n" + "\n".join(lines), "utf-8")
         kinds = [f"{a},{'<b>xy'[int(c > 0) + int(b > 0)]}" for a, b, c in x]
         (folder / "kinds.csv").write_text("a,kind\n" + "\n".join(kinds))
+        doses = [f"{k % 7},{'uvw'[k % 3]},{k * k % 9},{9 + k % 4}" for k in range(21)]
+        (folder / "trials.csv").write_text("dose,group,ill,total\n" + "\n".join(doses))
         (folder / "broken.txt").write_text("1\t2\t0\n1\toops\n")
         np.savetxt(folder / "many.txt", np.column_stack(overlapping(seed, 9000, 2)), "%.5g")
 
@@ -54,7 +64,11 @@ class Monkey:
             self._answer(dialogs[-1])
         else:
             moves = (self._gesture, self._command, self._control, self._key, self._train)
-            moves[self.rng.choice(len(moves), p=(0.3, 0.25, 0.27, 0.1, 0.08))]()
+            moves += (self._results, self._terms)
+            shares = np.array([0.25, 0.2, 0.22, 0.08, 0.08, 0.05, 0.06])
+            if self.ui.session.view_state.view.page == "results":  # or it would leave at once
+                shares[5] = 1
+            moves[self.rng.choice(len(moves), p=shares / shares.sum())]()
         QCoreApplication.processEvents()
         if self.rng.random() < 0.1:
             self.check()
@@ -62,16 +76,18 @@ class Monkey:
 
     def check(self):
         def idle():
-            return all(plot.session.jobs.idle for plot in self._canvases())
+            return all(plot.session.jobs.idle for plot in self._usable(Canvas, Chart))
 
         wait_until(idle)
-        for session in (canvas.session for canvas in self._canvases()):
+        for session in (plot.session for plot in self._usable(Canvas, Chart)):
             # Large data is scored only now and then while it trains, and exactly once it pauses.
             if session.trainer.computing and not is_quick(session.timeline.frame):
                 session.trainer.pause()
         wait_until(idle)
         for canvas in self._canvases():
             check_picture(canvas)
+        for chart in self._usable(Chart):
+            check_chart(chart)
 
     def _pick(self, options):
         return options[self.rng.integers(len(options))]
@@ -147,10 +163,43 @@ class Monkey:
 
     def _train(self):
         self.log.append(("train",))
-        for canvas in self._canvases()[:1]:
+        for canvas in self._usable(Canvas, Chart)[:1]:
             canvas.session.view_state.update(speed=0.0)
             canvas.session.trainer.play()
             wait_until(lambda c=canvas: c.session.at_rest or self.rng.random() < 0.02)
+
+    def _results(self):
+        """Opens a view of the Results page, or works the one that is open."""
+        tabs = [tab for tab in self._usable(Tab) if tab.name in RESULT_TITLES]
+        if tabs and not self.ui.frame and self.rng.random() < 0.7:
+            self._train()
+        elif (offers := self._usable(Footnote)) and self.rng.random() < 0.3:
+            self._control(within=offers[0])
+        elif tabs and self.rng.random() < 0.75:
+            self._control(within=tabs[0])
+        else:
+            self.log.append(("results", name := self._pick([*RESULT_TITLES])))
+            self.ui.session.view_state.update(page="results", result=name)
+
+    def _terms(self):
+        """Types a formula, or selects columns and uses one of their tools."""
+        self.ui.session.view_state.update(page="data")
+        for columns in self._usable(ColumnList):
+            names = [*map(quoted, self.rng.permutation(columns.names).tolist())] * 2
+            if self.ui.session.editor.prepared.question and self.rng.random() < 0.7:
+                self.ui.press("accept")
+            elif self.rng.random() < 0.4:
+                self.log.append(("formula", text := self._pick(TERMS).format(*names)))
+                self.ui.find("formula").setText(text)
+                QTest.keyClick(self.ui.find("formula"), Qt.Key_Return)
+            else:
+                picked = np.unique(
+                    self.rng.integers(len(columns.names), size=self._pick((1, 1, 2)))
+                )
+                self.log.append(("columns", picked))
+                columns.grid.show_picked(picked)
+                columns.grid.rowsPicked.emit()
+                self._control(within=columns.findChild(ColumnTools))
 
     def _answer(self, dialog):
         self.log.append(("answer", dialog.windowTitle()))
@@ -180,6 +229,19 @@ class Monkey:
             dialog.reject()
         if not self.ui.dialogs():
             self.ui.window.activateWindow()
+
+
+def check_chart(chart):
+    """It is about the frame in sight, and has intervals only where they hold."""
+    frame, source = chart.session.timeline.frame, chart.source
+    if not source.is_aside:
+        assert source.statistics is None or frame.summary.statistics
+        assert source.table is None or np.array_equal(
+            source.table.model.table, frame.model.table, True
+        )
+    if found := getattr(chart, "found", None):
+        assert found.coding is frame.data.coding
+        assert all((one.curves[0].low is None) == (not source.covariance) for one in found.panels)
 
 
 def check_picture(canvas):
