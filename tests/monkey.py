@@ -258,8 +258,8 @@ def check_picture(canvas):
     model, train = frame.model, frame.data.train
     if np.abs(frame.theta).max() > 1e4 or np.abs(dense(train.x)).max(initial=0) > 1e4:
         return  # rounding in the data's own units outweighs the tolerances below
-    if not frame.problem.settings.penalised:
-        loss = log_losses(model.scores(train.x), train.y).mean()
+    if not (frame.problem.settings.penalised or frame.problem.settings.firth):
+        loss = train.mean(log_losses(model.scores(train.x), train.y))
         np.testing.assert_allclose(loss, frame.cost, rtol=1e-4, atol=1e-6)
     shows_lines = scene.kind is not ProjectionKind.SCORE and model.basis.degree <= 3
     if shows_lines and max(map(abs, canvas.extent)) < 1e3:
