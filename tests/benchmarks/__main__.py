@@ -15,6 +15,7 @@ GROUPS = (
     "steps",
     "frames",
     "million",
+    "first_use",
     "processes",
     "reading",
     "growth",

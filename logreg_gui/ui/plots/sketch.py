@@ -68,6 +68,7 @@ class Sketch:
             # Vertices closer than this add time but nothing to see.
             apart = np.diff(travelled // 3, prepend=0) > 0
             points = points[np.concatenate([[True], apart[:-1] | apart[1:], [True]])]
+            points = points if self.exporting else _straightened(points)
         self.painter.setPen(pen)
         self.painter.drawPolyline(_polygon(points))
 
@@ -204,6 +205,16 @@ def flow_legend(
     return rows
 
 
+def _straightened(points: Floats) -> Floats:
+    """With few vertices where the line hardly turns. It moves by half a pixel at most."""
+    across, down = (points[1:] - points[:-1]).T
+    ways, lengths = np.arctan2(down, across), np.hypot(across, down)
+    turns = np.abs(ways[1:] - ways[:-1])
+    marks = np.cumsum(np.maximum(lengths[:-1], lengths[1:]) / 40 + turns / 0.1) // 1
+    kept = np.concatenate([[True, True], marks[1:] > marks[:-1], [True]])
+    return points.compress(kept[: len(points)], axis=0)
+
+
 def _polygon(points: Floats) -> QPolygonF:
     polygon: QPolygonF = pg.functions.create_qpolygonf(len(points))
     pg.functions.ndarray_from_qpolygonf(polygon)[:] = points
@@ -212,7 +223,12 @@ def _polygon(points: Floats) -> QPolygonF:
 
 def ramp(*colours: Colour, steps: int = 256) -> Pixels:
     """A table of pixels that runs evenly through the colours."""
-    channels = np.array([QColor(colour).getRgb() for colour in colours], dtype=float).T
+    return _ramp(tuple(QColor(colour).rgba() for colour in colours), steps)
+
+
+@lru_cache(maxsize=128)
+def _ramp(colours: tuple[int, ...], steps: int) -> Pixels:
+    channels = np.array([QColor.fromRgba(colour).getRgb() for colour in colours], dtype=float).T
     places = np.linspace(0, len(colours) - 1, steps)
     red, green, blue, alpha = (
         np.interp(places, range(len(colours)), channel).round().astype(np.uint32)
@@ -228,13 +244,8 @@ def by_leader(shares: Floats, neutral: Colour, colours: Sequence[Colour]) -> Pix
     for index, share in enumerate(shares):
         leader[share > first] = index
         first, second = np.fmax(first, share), np.fmax(second, np.minimum(first, share))
-    table = _ramps(*(QColor(colour).name() for colour in (neutral, *colours)))
+    table = np.array([ramp(neutral, colour) for colour in colours])
     return np.asarray(table[leader, ((first - second) * 255).astype(np.intp)])
-
-
-@lru_cache(maxsize=8)
-def _ramps(neutral: str, *colours: str) -> Pixels:
-    return np.array([ramp(neutral, colour) for colour in colours])
 
 
 def mixed(base: str, other: str, share: float) -> QColor:
