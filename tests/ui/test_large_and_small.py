@@ -1,6 +1,7 @@
 """Many rows on the canvas, and many columns in a small window."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from logreg_gui.ui.canvas import point_painter
@@ -28,11 +29,16 @@ def test_the_worst_rows_have_halos_in_a_density_and_in_a_sample(ui, monkeypatch,
 
 def test_no_page_makes_a_small_window_grow(ui):
     ui.window.resize(960, 540)
-    noise = np.random.default_rng(0).normal(size=(9, 400))
-    load(ui, study().assign(**{f"n{i}": x for i, x in enumerate(noise)}), solver="newton")
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 9))).add_prefix("n")
+    load(ui, noise.join(study()), solver="newton")
     ui.train()
     ui.page("data")
     for tab in ("weights", "step", "runs", "coefficients", "effects", "evaluate", "predict"):
         ui.tab(tab)
         ui.window.grab()
         assert ui.window.size().toTuple() == (960, 540), tab
+    ui.window.resize(1280, 720)
+    ui.tab("weights")
+    ui.window.grab()
+    ui.settle()
+    assert ui.window.minimumSizeHint().height() <= 540

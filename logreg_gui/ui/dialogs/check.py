@@ -59,6 +59,7 @@ class CheckDialog(QDialog):
         def chosen(path: Path) -> None:
             self._check(lambda: read_history(path))
 
+        self._session.jobs.cancel(self)  # its verdict would close this dialog under the next one
         choose_file(self, "The Recorded Weights", "All files (*)", chosen)
 
     def _check_text(self) -> None:
