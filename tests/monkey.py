@@ -213,14 +213,14 @@ class Monkey:
             dialog.setOption(QFileDialog.DontConfirmOverwrite)
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
             dialog.accept()
-        elif (history := dialog.findChild(QWidget, "history")) and self.rng.random() < 0.8:
+        elif (history := dialog.findChild(QWidget, "history")) and self.rng.random() < 0.8 * bool(
+            len(self.ui.rows)
+        ):
             train = self.ui.rows
             x, steps = with_ones(dense(train.x[:50])), int(self.rng.integers(30))
             loop = self._pick([{}, {"rows": shuffled}, *FAULTY.values()][:12])
             with np.errstate(all="ignore"):
-                rows = descend(
-                    x, train.y[:50], np.ones(x.shape[1]), 0.1, steps * bool(len(x)), **loop
-                )
+                rows = descend(x, train.y[:50], np.ones(x.shape[1]), 0.1, steps, **loop)
             history.setPlainText(str(rows.tolist()))
             QTest.mouseClick(dialog.findChild(QWidget, "accept"), LEFT)
         elif self.rng.random() < 0.8:
