@@ -99,3 +99,18 @@ def test_the_inspectors_numbers_reproduce_the_step(solver, scale):
         direction = columns["move"]
     np.testing.assert_allclose(seen.new_theta, old - explanation.rate * direction, atol=1e-11)
     assert seen.new_theta.tolist() == frame.run.frame(3).theta.tolist()
+
+
+@pytest.mark.parametrize("steps", [37, 40_001, 65_536])
+def test_a_snapshot_and_its_run_grow_apart(steps):
+    task, settings = problem(*overlapping()), SolverSettings("gd", rate=1e-7, steps=200_000)
+    live, whole = Segment(task, settings), Segment(task, settings)
+    runner = live.runner(live.trace.at_or_before(0))
+    while live.last_step < steps:
+        live.add(live.compute(runner, steps))
+    twin, then = live.snapshot(), live.trace.columns.copy()
+    for one in (live, whole):
+        one.finish()
+    np.testing.assert_array_equal(twin.trace.columns, then)
+    twin.add(twin.compute(runner, steps + 1))
+    np.testing.assert_array_equal(live.trace.columns, whole.trace.columns)

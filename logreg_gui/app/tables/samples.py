@@ -11,7 +11,7 @@ from logreg_gui.core.data.split import Holdout
 from logreg_gui.core.document import Document, points_document
 from logreg_gui.core.messages import Message
 from logreg_gui.core.model.settings import ModelSettings
-from logreg_gui.files.reading import read_table
+from logreg_gui.files import reading
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,14 @@ class Sample:
 
 def _breast_cancer() -> Document:
     """The sample on two features, because all thirty are separable and have no best model."""
-    table = read_table(resource("samples/breast-cancer.csv")).table
+    table = reading.read_table(resource("samples/breast-cancer.csv")).table
     features = ("mean radius", "mean texture")
     return Document(Revision(table), Columns("diagnosis", features, ("malignant",), ("benign",)))
 
 
 def _whole_table(name: str, test_share: float = 0.0, l2: float = 1.0) -> Document:
     """Every other column predicts the last. Each of these is separable, and so needs a penalty."""
-    table = read_table(resource(f"samples/{name}.csv")).table
+    table = reading.read_table(resource(f"samples/{name}.csv")).table
     columns, _ = propose_columns(table, label=table.names[-1], features=table.names[:-1])
     return Document(Revision(table), columns, Holdout(test_share), ModelSettings(l2=l2))
 
@@ -44,7 +44,7 @@ def generated(recipe: Recipe) -> Document:
 SAMPLES = {
     "testset": Sample(
         "testSet.txt (generated)",
-        lambda: points_document(read_table(resource("samples/testSet.txt")).table),
+        lambda: points_document(reading.read_table(resource("samples/testSet.txt")).table),
         Message(
             "These points were generated to look like the textbook's testSet.txt. "
             "Open the book's own file to get the book's digits."

@@ -97,7 +97,7 @@ def edits_note(table: Table) -> Message | None:
     deleted = int(np.searchsorted(table.deleted, own))
     counts = {
         "{rows:# row|# rows} changed": len(
-            np.setdiff1d(table.changed[table.changed < own], table.deleted)
+            np.setdiff1d(table.changed[table.changed < own], table.deleted, assume_unique=True)
         ),
         "{rows:# row|# rows} added": len(table) - (own - deleted),
         "{rows:# row|# rows} deleted": deleted,

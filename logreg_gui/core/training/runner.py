@@ -48,7 +48,8 @@ class Runner:
         self._first_size = kernels.largest(solver.theta(self.state))
         if solver.rate and not self._first_size < LARGEST_SQUARED_NORM**0.5 / problem.terms:
             raise InputError("The weights are too large for this solver unscaled. Turn scaling on.")
-        self._steps_in_a_slice = max(1, _WORK_IN_A_SLICE // solver.step_work)
+        # A power of two, so that slices end on recorded steps.
+        self._steps_in_a_slice = 1 << (_WORK_IN_A_SLICE // solver.step_work // 2).bit_length()
         # Stochastic solvers are checked after whole epochs, and not after every tiny one.
         epoch, stochastic = solver.steps_per_epoch, solver.stochastic
         self._check_unit = epoch * -(-500 // epoch) if stochastic else 1

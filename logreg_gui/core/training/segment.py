@@ -1,6 +1,7 @@
 """The part of a run that is on one version of the data, and its recorded states."""
 
 import copy
+import mmap
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,6 +15,7 @@ from logreg_gui.core.solvers.base import Solver
 from logreg_gui.core.training.runner import Runner, stride_at
 
 _BYTES_FOR_A_TRACE = 24 << 20
+_QUICK_TO_COPY = 1 << 15
 _MOST_DENSE = 1 << 15
 _WORK_FOR_COSTS = 200_000_000
 
@@ -28,7 +30,8 @@ class Trace:
         # Stored by column, because plots read whole columns every frame.
         self._columns = np.array(records.T, order="C")
         self._count = len(records)
-        self._shared = False
+        self._shared = 0
+        """How many of the records a snapshot may be reading."""
 
     @property
     def columns(self) -> Floats:
@@ -40,20 +43,30 @@ class Trace:
 
     @property
     def nbytes(self) -> int:
-        return self._columns.nbytes
+        return self.columns.nbytes
 
     def snapshot(self) -> "Trace":
-        """The records so far. Nothing is copied until one of the two is extended."""
-        self._shared = True
-        return copy.copy(self)
+        """The records so far. Nothing is copied unless one of them must be replaced."""
+        self._shared = self._count
+        twin = copy.copy(self)
+        twin._columns = self.columns  # with no room, so that it cannot write into this one's
+        return twin
 
-    def extend(self, records: Floats, replace_newest: bool) -> None:
+    def extend(self, records: Floats, replace_newest: bool, most: int) -> None:
+        """A long trace takes room for the `most` records at once: copying it would drop a frame."""
         first = self._count - replace_newest
         count = first + len(records)
-        if self._shared or count > self._columns.shape[1]:
-            grown = np.empty((len(self._columns), count + count // 4))
+        if first < self._shared or count > self._columns.shape[1]:
+            width = len(self._columns)
+            if count * width < _QUICK_TO_COPY:
+                grown = np.empty((width, 2 * count))
+            else:
+                # Only what is written takes memory. numpy's huge pages took up to 50 ms to arrive.
+                room = 8 * width * (most if most >= count else 2 * count)
+                grown = np.frombuffer(mmap.mmap(-1, room, access=mmap.ACCESS_COPY))
+                grown = grown.reshape(width, -1)
             grown[:, :first] = self._columns[:, :first]
-            self._columns, self._shared = grown, False
+            self._columns, self._shared = grown, 0
         self._columns[:, first:count] = records.T
         self._count = count
 
@@ -65,12 +78,14 @@ class Trace:
 def affordable_density(steps: int, width: int, most: int) -> int:
     """The largest `dense` (see `Runner.advance`) whose records of `steps` steps fit the budget."""
     dense = 1 << max(most.bit_length() - 1, 1)
-    while dense > 2:
-        doublings = max(0, steps.bit_length() - dense.bit_length() + 1)
-        if (min(steps, dense) + doublings * dense // 2) * width * 8 <= _BYTES_FOR_A_TRACE:
-            break
+    while dense > 2 and _most_records(steps, dense) * width * 8 > _BYTES_FOR_A_TRACE:
         dense //= 2
     return dense
+
+
+def _most_records(steps: int, dense: int) -> int:
+    doublings = max(0, steps.bit_length() - dense.bit_length() + 1)
+    return min(steps, dense) + doublings * dense // 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +176,8 @@ class Segment:
     def add(self, batch: RecordBatch) -> None:
         newest = self.last_step
         off_schedule = newest % stride_at(newest, self._dense) != 0
-        self.trace.extend(batch.records, off_schedule or batch.records[0, STEP] == newest)
+        replacing = off_schedule or batch.records[0, STEP] == newest
+        self.trace.extend(batch.records, replacing, _most_records(self.limit, self._dense) + 2)
         self.status = batch.status
 
     def finish(self) -> None:

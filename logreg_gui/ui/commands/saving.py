@@ -6,7 +6,6 @@ from pathlib import Path
 from logreg_gui.app.storage.autosave import Autosave
 from logreg_gui.app.storage.saved_state import SavedState
 from logreg_gui.core.messages import Message, joined
-from logreg_gui.files.exports.tables import save_points
 from logreg_gui.ui.commands.context import CommandContext, Writer
 from logreg_gui.ui.dialogs.boxes import Answer, Button, ask, choose_target, question, tell
 from logreg_gui.ui.preferences import autosave_folder, remember
@@ -127,6 +126,8 @@ class Saver:
         self.writer.write(path, "The project was not saved", work, done)
 
     def _write_points(self, path: Path) -> None:
+        from logreg_gui.files.exports.tables import save_points
+
         editor, failure = self._context.session.editor, "The points were not saved"
         document, loads = editor.document, self.state.loads
         if path.suffix.lower() == PROJECT:

@@ -9,7 +9,6 @@ from logreg_gui.app.session import Session
 from logreg_gui.app.training.plans import checked_runs
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.training.run import Run
-from logreg_gui.files.reading.history import parse_history, read_history
 from logreg_gui.ui.dialogs.boxes import choose_file, present, tell
 from logreg_gui.ui.theme import appearance
 from logreg_gui.ui.widgets.controls import Label, button, named
@@ -56,6 +55,8 @@ class CheckDialog(QDialog):
         self.finished.connect(lambda: session.jobs.cancel(self))
 
     def _choose(self) -> None:
+        from logreg_gui.files.reading.history import read_history
+
         def chosen(path: Path) -> None:
             self._check(lambda: read_history(path))
 
@@ -63,6 +64,8 @@ class CheckDialog(QDialog):
         choose_file(self, "The Recorded Weights", "All files (*)", chosen)
 
     def _check_text(self) -> None:
+        from logreg_gui.files.reading.history import parse_history
+
         text = self._rows.toPlainText()
         self._check(lambda: parse_history(text))
 

@@ -11,7 +11,6 @@ from logreg_gui.app.session import Session
 from logreg_gui.core.data.encoding import require_columns
 from logreg_gui.core.messages import Message, joined
 from logreg_gui.core.model.model import Model
-from logreg_gui.files.exports.scored import score_file
 from logreg_gui.files.reading import Reading, ReadOptions
 from logreg_gui.ui.dialogs.boxes import TABLE_FILES, choose_file, choose_target, tell
 
@@ -19,6 +18,8 @@ from logreg_gui.ui.dialogs.boxes import TABLE_FILES, choose_file, choose_target,
 def score_a_file(
     parent: QWidget, session: Session, model: Model, said: Callable[[Message], object]
 ) -> None:
+    from logreg_gui.files.exports.scored import score_file
+
     def check(reading: Reading) -> ReadOptions:
         require_columns(reading.table, model.coding.features)
         return reading.options
