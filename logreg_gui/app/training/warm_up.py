@@ -15,6 +15,6 @@ def warm_up(jobs: Jobs, then: Callable[[], object]) -> None:
         table = textbook_lookalike()
         data = prepare(table, points_document(table).columns)
         for solver in ("gd", "sgd"):
-            fit_dataset(data, ModelSettings(), SolverSettings(solver, steps=2))
+            fit_dataset(data, ModelSettings(), SolverSettings(solver, steps=20))
 
     jobs.start(warm_up, work, lambda _: then())

@@ -16,7 +16,7 @@ from logreg_gui.core.solvers.starts import starting_theta
 _SHARE_OF_A_STEP = 0.04
 _GENTLE_WORK, _WORK_AROUND_A_STEP = 300_000_000, 1000
 """The gentle rate lasts for about a third of a second of computing, which is most whole runs."""
-_FEWEST_GENTLE = 120
+_FEWEST_GENTLE, _FIRST_STEPS = 120, 16
 
 
 class GradientDescent(Solver):
@@ -75,7 +75,8 @@ class GradientDescent(Solver):
 
     def advance(self, state: Floats, stop: int, stride: int, records: Floats) -> int:
         objective = self._objective
-        if not objective.small:
+        # A run's first steps come singly, and need not wait for one more kernel to compile.
+        if not objective.small or stop <= _FIRST_STEPS:
             return super().advance(state, stop, stride, records)
         count = 0
         for end in (min(stop, self.speed_up[0]), stop) if self.speed_up else (stop,):

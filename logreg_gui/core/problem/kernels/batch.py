@@ -66,7 +66,8 @@ def _log(x: float) -> float:
 @kernel
 def margins(design: Floats, theta: Floats, first: int, out: Floats) -> None:
     last = first + len(out)
-    out[:] = 0.0
+    for i in range(len(out)):  # a slice would take longer to compile
+        out[i] = 0.0
     whole = len(theta) - len(theta) % 4
     for j in range(0, whole, 4):
         a, b = design[j, first:last], design[j + 1, first:last]
@@ -190,7 +191,8 @@ def accumulate(
     """The summed loss. `gradient` becomes its gradient, unless it is empty."""
     if y is not None:
         return accumulate_classes(design, None, y, counts, theta, first, last, gradient)
-    gradient[:] = 0.0
+    for j in range(len(gradient)):
+        gradient[j] = 0.0
     loss = 0.0
     scratch = np.empty(BLOCK)
     for start in range(first, last, BLOCK * every):

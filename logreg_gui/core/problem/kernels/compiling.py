@@ -20,8 +20,12 @@ _COMMON = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
-    """Sums may be reordered, which lets them vectorise. NaN and infinity keep their meaning."""
-    compiled: Function = njit(fastmath={"reassoc", "contract"}, **_COMMON)(function)
+    """Sums may be reordered, which lets them vectorise. NaN and infinity keep their meaning.
+
+    One with a private name is only for other kernels, and is quicker to compile for that.
+    """
+    options = {"no_cpython_wrapper": function.__name__.startswith("_"), **_COMMON}
+    compiled: Function = njit(fastmath={"reassoc", "contract"}, **options)(function)
     with suppress(RuntimeError, OSError):  # no folder is writable
         vars(compiled)["_cache"] = _CheckedCache(function)
     return compiled
@@ -29,7 +33,8 @@ def kernel(function: Function) -> Function:
 
 def in_order(function: Function) -> Function:
     """A helper of kernels whose accuracy depends on the order of its operations."""
-    compiled: Function = njit(forceinline=True, fastmath={"contract"}, **_COMMON)(function)
+    options = {"forceinline": True, "no_cpython_wrapper": True, **_COMMON}
+    compiled: Function = njit(fastmath={"contract"}, **options)(function)
     return compiled
 
 
