@@ -119,7 +119,7 @@ def test_the_pushes_lead_from_the_average_row_to_the_prediction(options, formula
     frame = study()
     model, rows, covariance = fitted(frame, **options)
     peer = smf.logit(formula, frame).fit(disp=0)
-    told = effects.explain(model, rows.x[7:8], effects.mean_terms(model, rows), covariance)
+    told = effects.explain(model, rows.x[7:8], effects.mean_terms(model, rows), covariance)[0]
     assert told.start == approx(peer.fittedvalues.mean(), abs=1e-5)
     assert told.start + sum(told.pushes.values()) == approx(peer.fittedvalues[7], abs=1e-5)
     ends = peer.get_prediction(frame[7:8]).conf_int()[0]

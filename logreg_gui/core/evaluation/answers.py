@@ -58,10 +58,10 @@ def explanations(result: Result, table: Table, covariance: Covariance | None) ->
     model = result.model
     scores, means = score_table(model, table), effects.mean_terms(model, result.data.train)
     rows = np.flatnonzero(~np.isnan(scores.classes))
-    x, found = inputs_of(model.coding, table, rows), dict[int, Record]()
-    for place, row in enumerate(rows.tolist()):
-        told = effects.explain(model, x[place : place + 1], means, covariance)._asdict()
-        found[row] = {"class": class_keys(model.coding)[told.pop("label")], **told}
+    told = effects.explain(model, inputs_of(model.coding, table, rows), means, covariance)
+    names, keys = class_keys(model.coding), ("class", *effects.Explanation._fields[1:])
+    records = (dict(zip(keys, (names[one.label], *one[1:]), strict=True)) for one in told)
+    found = dict(zip(rows.tolist(), records, strict=True))
     return [found.get(row) or {"reason": scores.reasons[row]} for row in range(len(table))]
 
 

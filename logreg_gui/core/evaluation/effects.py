@@ -1,5 +1,6 @@
 """What a model says: how each feature changes the probability, and why a row gets its own."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -193,29 +194,44 @@ def mean_terms(model: Model, rows: Rows) -> Floats:
     return np.where(words, 0, total / rows.cases)
 
 
-def explain(model: Model, x: Inputs, means: Floats, covariance: Covariance | None) -> Explanation:
-    """`x` has one row of inputs, and `means` are the `mean_terms`."""
-    p, several = model.probabilities(x)[0], bool(model.coding.classes)
-    label = int(p.argmax()) if several else 1
-    table = model.table
-    row = table[label] - np.delete(table, label, axis=0).mean(axis=0) if several else table[0]
-    shares = row[1:] * (dense(model.basis.expand(x))[0] - means)
-    words = {feature.name for feature in model.coding.features if feature.words is not None}
-    pushes = {
-        p.name: float(shares[p.terms].sum()) for p in model.basis.parts if p.name not in words
-    }
-    if words:
-        present = np.flatnonzero(model.coding.is_word & (dense(x)[0] != 0))
-        pushes |= {model.basis.names[i]: float(shares[i]) for i in present}
-    ends = (
-        [float(end[0, label] if several else end[0]) for end in intervals(model, x, covariance)]
-        if covariance
-        else [np.nan] * 2
+def explain(
+    model: Model, x: Inputs, means: Floats, covariance: Covariance | None
+) -> list[Explanation]:
+    """For each row of inputs. `means` are the `mean_terms`."""
+    coding, table, p = model.coding, model.table, model.probabilities(x)
+    ends = intervals(model, x, covariance) if covariance else (p * np.nan,) * 2
+    figures, labels = np.array([p, *ends]), np.ones(len(p), dtype=np.int64)
+    if coding.classes:
+        labels = p.argmax(axis=1)
+        figures = figures[:, np.arange(len(p)), labels]
+        table = table - (table.sum(axis=0) - table) / (len(table) - 1)
+    else:
+        table = np.vstack([-table, table])
+    weights, starts = table[:, 1:], (table[:, 0] + table[:, 1:] @ means).tolist()
+    words = {feature.name for feature in coding.features if feature.words is not None}
+    parts, terms = (
+        [one for one in model.basis.parts if one.name not in words],
+        model.basis.expand(x),
     )
-    low, high = (None if np.isnan(end) else end for end in ends)
-    ordered = dict(sorted(pushes.items(), key=lambda pair: -abs(pair[1])))
-    start = float(row[0] + row[1:] @ means)
-    return Explanation(label, float(p[label] if several else p), low, high, start, ordered)
+    shares = np.empty((len(p), len(parts)))
+    for j, own in enumerate(part.terms for part in parts):
+        shares[:, j] = ((dense(terms[:, own]) - means[own]) * weights[:, own][labels]).sum(axis=1)
+    names, is_word, found = [part.name for part in parts], coding.is_word, []
+    for row, (label, pushes, (own_p, low, high)) in enumerate(
+        zip(labels.tolist(), shares.tolist(), figures.T.tolist(), strict=True)
+    ):
+        named = [*zip(names, pushes, strict=True)]
+        if words:
+            present = x.indices[x.indptr[row] : x.indptr[row + 1]]
+            named += [
+                (model.basis.names[i], float(weights[label, i])) for i in present[is_word[present]]
+            ]
+        named.sort(key=lambda pair: -abs(pair[1]))
+        interval = (None, None) if math.isnan(low) else (low, high)
+        found.append(
+            Explanation(label, own_p, interval[0], interval[1], starts[label], dict(named))
+        )
+    return found
 
 
 def typical_inputs(coding: Coding, rows: Rows) -> Floats:

@@ -4,6 +4,7 @@ The extra part is measured from its value at θ = 0, so it is the same in any co
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,7 +15,7 @@ from logreg_gui.core.model.model import deviations_of, sigmoid
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.objective import Objective
 
-_EXACT_WORK = 100_000_000
+_EXACT_WORK, _IN_THE_CACHE = 100_000_000, 1 << 15
 _SMALL_STUDY = 100
 """In cases for each term."""
 
@@ -57,8 +58,9 @@ class FirthObjective(Objective):
         plain = super().hessian(theta)
         if not self._is_small_study or (found := self._leverages(theta)) is None:
             return plain
-        (_, p, q, leverages), x = found, self.design / math.sqrt(self.cases)
+        (_, p, inverse, leverages), x = found, self.design / math.sqrt(self.cases)
         if self.rows * self.terms**3 < _EXACT_WORK:
+            q = inverse @ (self.span * (2 * np.sqrt(p * (1 - p))))
             exact = plain - (x * (leverages * (0.5 - 3 * p * (1 - p)))) @ x.T
             for line in q:
                 part = (q * (line * (1 - 2 * p))) @ x.T
@@ -73,17 +75,23 @@ class FirthObjective(Objective):
         return super().curvature_bound() + float(furthest) / (4 * self.cases)
 
     def _leverages(self, theta: Floats) -> tuple[float, Floats, Floats, Floats] | None:
-        """The log-determinant, each row's p of its class, the hat matrix's root and diagonal."""
+        """The log-determinant, each row's p of its class, the root's inverse, and leverages."""
         progress.report()
         margins = self.margins(theta)
-        weighted = self.span * (2 * deviations_of(margins, None))
+        deviations, step = 2 * deviations_of(margins, None), _IN_THE_CACHE // self.terms + 1
+
+        def blocks() -> Iterator[Floats]:
+            for first in range(0, self.rows, step):
+                yield self.span[:, first : first + step] * deviations[first : first + step]
+
         try:
-            factor = np.linalg.cholesky(weighted @ weighted.T)
+            factor = np.linalg.cholesky(sum(block @ block.T for block in blocks()))
         except np.linalg.LinAlgError:  # nearly every p has rounded to 0 or 1
             return None
-        q = np.linalg.inv(factor) @ weighted
-        p = sigmoid(margins)
-        return 2 * float(np.log(factor.diagonal()).sum()), p, q, np.einsum("ij,ij->j", q, q)
+        inverse = np.linalg.inv(factor)
+        roots = (inverse @ block for block in blocks())
+        leverages = np.concatenate([np.einsum("ij,ij->j", root, root) for root in roots])
+        return 2 * float(np.log(factor.diagonal()).sum()), sigmoid(margins), inverse, leverages
 
 
 def span_of(design: Floats, counts: Floats | None) -> Floats:

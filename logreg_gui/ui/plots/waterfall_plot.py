@@ -150,7 +150,7 @@ class WaterfallPlot(Chart):
                 table = typed_table(model.coding, self.texts)
                 self._inputs = key, inputs_of(model.coding, table, np.arange(1))
             with np.errstate(all="ignore"):
-                self.told = explain(model, self._inputs[1], means, covariance)
+                self.told = explain(model, self._inputs[1], means, covariance)[0]
 
     def _draw_scale(self, sketch: Sketch, several: bool, label: str, name: str) -> None:
         """Pushes add up in log-odds. With two classes each place there is a probability."""
