@@ -185,8 +185,8 @@ def fit(
 
     is_plain = features is None and categorical is None and test is None and not text
     is_plain = is_plain and not (fill_missing or test_fraction or choices["missing"] or is_said)
-    # Powers need to know which columns are 0/1, and long work should not be done twice.
-    is_plain = is_plain and request.model.degree == 1 and not (request.automatic or "cv" in options)
+    # Powers need to know which columns are 0/1.
+    is_plain = is_plain and request.model.degree == 1 and "degree" not in request.automatic
     if is_plain and (in_place := arguments.array_dataset(X, y, positive, negative, softmax)):
         try:
             fitted = train(in_place)

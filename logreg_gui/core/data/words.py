@@ -74,16 +74,12 @@ def _all_words(column: Column) -> tuple[Inputs, dict[str, int]]:
     if (known := _SPLIT.get(column)) is None:
         values, places = np.unique(column.values, return_inverse=True)
         texts = value_texts(column, values[~np.isnan(values)])
-        position = defaultdict[bytes, int](count().__next__)
-        found, end = array("i"), position[b"\0"]
+        position = defaultdict[str, int](count().__next__)
+        found, end = array("i"), position["\0"]
         for first in range(0, len(texts), _TEXTS_AT_ONCE):
             progress.report()
             found.extend(map(position.__getitem__, _split(texts[first : first + _TEXTS_AT_ONCE])))
-        words = {
-            word.decode(errors="surrogatepass"): at
-            for word, at in position.items()
-            if len(word) > 1
-        }
+        words = {word: at for word, at in position.items() if len(word) > 1}
         is_word = np.bincount([*words.values(), len(position)])[:-1].astype(bool)
         tokens = np.array(found)
         # A last row with no words stands for the gaps.
@@ -99,7 +95,7 @@ def _all_words(column: Column) -> tuple[Inputs, dict[str, int]]:
     return known
 
 
-def _split(texts: Sequence[str]) -> list[bytes]:
-    """The `words_in` each text, with repeats and single letters, and a zero byte after each."""
+def _split(texts: Sequence[str]) -> list[str]:
+    """The `words_in` each text, with repeats and single letters, and a zero after each."""
     plain = (t if t.isascii() and "\0" not in t else " ".join(words_in(t)) for t in texts)
-    return " \0 ".join([*plain, ""]).encode(errors="surrogatepass").translate(_WORD_BYTES).split()
+    return " \0 ".join([*plain, ""]).encode().translate(_WORD_BYTES).decode().split()

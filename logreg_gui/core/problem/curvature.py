@@ -30,10 +30,17 @@ class Curvature:
 
     def __init__(self, hessian: Floats, along: Callable[[Floats], Floats] | None = None) -> None:
         """`along(W)` is W·H·Wᵀ from the data. It recovers digits that forming H has lost."""
-        self.matrix = hessian
-        self._factor, failed = _routine("dpotrf")(hessian)
-        self.singular = bool(failed) or kernels.smallest_pivot(self._factor.T, hessian) < 1e-9
-        self._along, self._is_decomposed = along, False
+        self.matrix, self._along = hessian, along
+        self._singular: bool | None = None
+        self._is_decomposed = False
+
+    @property
+    def singular(self) -> bool:
+        """Asking this makes the Cholesky factor."""
+        if self._singular is None:
+            self._factor, failed = _routine("dpotrf")(self.matrix.T, clean=False)
+            self._singular = failed or kernels.smallest_pivot(self._factor.T, self.matrix) < 1e-9
+        return bool(self._singular)
 
     def _decompose(self) -> None:
         if self._is_decomposed:

@@ -43,7 +43,7 @@ class FirthObjective(Objective):
 
     def evaluate(self, theta: Floats, gradient: Floats) -> float:
         cost = super().evaluate(theta, gradient)
-        if (found := self._leverages(theta)) is None:
+        if (found := self.leverages(theta)) is None:
             return math.inf
         log_determinant, p, _, leverages = found
         gradient -= self.design @ (leverages * (0.5 - p)) / self.cases
@@ -56,7 +56,7 @@ class FirthObjective(Objective):
     def hessian(self, theta: Floats) -> Floats:
         """In a small study it is exact, if that is quick and bends upwards."""
         plain = super().hessian(theta)
-        if not self._is_small_study or (found := self._leverages(theta)) is None:
+        if not self._is_small_study or (found := self.leverages(theta)) is None:
             return plain
         (_, p, inverse, leverages), x = found, self.design / math.sqrt(self.cases)
         if self.rows * self.terms**3 < _EXACT_WORK:
@@ -74,7 +74,7 @@ class FirthObjective(Objective):
         furthest = (self.design**2).sum(axis=0).max()
         return super().curvature_bound() + float(furthest) / (4 * self.cases)
 
-    def _leverages(self, theta: Floats) -> tuple[float, Floats, Floats, Floats] | None:
+    def leverages(self, theta: Floats) -> tuple[float, Floats, Floats, Floats] | None:
         """The log-determinant, each row's p of its class, the root's inverse, and leverages."""
         progress.report()
         margins = self.margins(theta)

@@ -5,7 +5,6 @@ and class 0 has the score 0. The design is not signed.
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import combinations_with_replacement
@@ -13,14 +12,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from logreg_gui.core import progress
 from logreg_gui.core.arrays import Floats, Inputs, Ints, Mask, dense, is_sparse
 from logreg_gui.core.limits import MAX_TERMS
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.objective import EXP_AND_LOG, Objective
 from logreg_gui.core.problem.parallel import SMALL_WORK, over_rows
 
-_FEW_TERMS = 150
+_FEW_TERMS, _IN_THE_CACHE = 150, 1 << 15
 
 
 @dataclass(eq=False)
@@ -138,31 +136,46 @@ class GeneralObjective(Objective):
         p, (classes, terms) = self.probabilities(theta), divmod(some, self.width)
         ends = np.searchsorted(classes, np.arange(self.outputs + 1)).tolist()
         places = [*map(slice, ends, ends[1:])]
-        gram, hessian = self._gram([terms[place] for place in places]), np.empty((len(some),) * 2)
-        for k, m in combinations_with_replacement(range(self.outputs), 2):
-            progress.report()
-            block = gram(self.weighted(p[k] * ((k == m) - p[m])), k, m) / self.cases
-            hessian[places[k], places[m]], hessian[places[m], places[k]] = block, block.T
+        if self.is_sparse:
+            hessian = self._sparse_hessian(p, terms, places) / self.cases
+        else:
+            piece = partial(self._dense_hessian, p, classes, terms, places)
+            hessian = over_rows(piece, self.rows, len(some) * (len(some) / 8 + 4)) / self.cases
         free = (self.shifts & (self.l1[: self.width] == 0))[terms]
         hessian += (free & (terms == terms[:, None])) / self.outputs**2
         hessian.flat[:: len(some) + 1] += self.l2[some] + self._is_absent[terms]
         return hessian
 
-    def _gram(self, terms: list[Ints]) -> Callable[[Floats, int, int], Floats]:
-        """Σ weight·x·xᵀ between the chosen terms of two classes."""
-        if not self.is_sparse:
-            lines = [self.design if len(own) == self.width else self.design[own] for own in terms]
-            return lambda weights, k, m: (lines[k] * weights) @ lines[m].T
-        places = np.full((self.outputs, self.width), -1)
-        for place, own in zip(places, terms, strict=True):
-            place[own] = np.arange(len(own))
+    def _dense_hessian(
+        self, p: Floats, classes: Ints, terms: Ints, places: list[slice], first: int, last: int
+    ) -> Floats:
+        """Between two classes it is −Σ p·p′·x·xᵀ, which one product gives for every pair."""
+        total, step = np.zeros((len(terms),) * 2), max(_IN_THE_CACHE // len(terms), 256)
+        for rows in (slice(at, min(at + step, last)) for at in range(first, last, step)):
+            x, own = self.design[terms, rows], p[classes, rows]
+            x = x if self.counts is None else x * np.sqrt(self.counts[rows])
+            own *= x
+            part = own @ own.T
+            x -= own
+            for place in places:
+                part[place, place] = -own[place] @ x[place].T
+            total -= part
+        return total
 
-        def gram(weights: Floats, k: int, m: int) -> Floats:
-            size, work = max(len(terms[k]), len(terms[m])), 2 * (self.design.nnz / self.rows) ** 2
-            piece = partial(kernels.sparse_gram, self.by_row, weights, places[k], places[m], size)
-            return over_rows(piece, self.rows, work)[: len(terms[k]), : len(terms[m])]
-
-        return gram
+    def _sparse_hessian(self, p: Floats, terms: Ints, places: list[slice]) -> Floats:
+        total, positions = np.empty((len(terms),) * 2), np.full((self.outputs, self.width), -1)
+        for own, place in zip(positions, places, strict=True):
+            own[terms[place]] = np.arange(place.stop - place.start)
+        size, work = int(positions.max()) + 1, 2 * (self.design.nnz / self.rows) ** 2
+        for k, m in combinations_with_replacement(range(self.outputs), 2):
+            weights = self.weighted(p[k] * ((k == m) - p[m]))
+            left, right = positions[k], positions[m]
+            piece = partial(kernels.sparse_gram, self.by_row, weights, left, right, size)
+            block = over_rows(piece, self.rows, work)[
+                : len(terms[places[k]]), : len(terms[places[m]])
+            ]
+            total[places[k], places[m]], total[places[m], places[k]] = block, block.T
+        return total
 
     @cached_property
     def _is_absent(self) -> Mask:

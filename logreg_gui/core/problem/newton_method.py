@@ -135,7 +135,7 @@ class NewtonMethod:
             ending = Status.SEPARABLE
         else:
             ending = Status.CONVERGED if settled else Status.ROUNDING if stuck else None
-        stalled = curvature.singular and 0.9 * last_gain < gain < 1e-4 * cost
+        stalled = 0.9 * last_gain < gain < 1e-4 * cost and curvature.singular
         if careful and (ending or stalled or noise > _NOISY):
             separable = ending is Status.SEPARABLE
             # Every row on its own side is a proof that needs no Hessian.

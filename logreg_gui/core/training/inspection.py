@@ -7,7 +7,7 @@ import numpy as np
 
 from logreg_gui.core.arrays import Floats, Ints
 from logreg_gui.core.messages import Message
-from logreg_gui.core.model.model import deviations_of, log_losses, probabilities_of
+from logreg_gui.core.model.model import log_losses, probabilities_of
 from logreg_gui.core.model.settings import SUMMED
 from logreg_gui.core.problem.firth import FirthObjective
 from logreg_gui.core.problem.state import STEP
@@ -57,8 +57,8 @@ class Inspection:
         """For Firth's fit, the diagonal of the hat matrix, with all of a row's cases together."""
         if not isinstance(objective := self.frame.problem.objective, FirthObjective):
             return None
-        weighted = objective.span * deviations_of(objective.margins(self.frame.theta), None)
-        return np.asarray((np.linalg.qr(weighted.T)[0] ** 2).sum(axis=1))
+        found = objective.leverages(self.frame.theta)
+        return found[-1] if found else None
 
     @property
     def summed(self) -> bool:

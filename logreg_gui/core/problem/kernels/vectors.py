@@ -63,5 +63,5 @@ def sweep_coordinates(
                 for k in range(len(theta)):
                     slope[k] += change * hessian[j, k]
         total += gain
-        if gain <= 1e-8 * total:
+        if gain <= 1e-5 * total:
             return
