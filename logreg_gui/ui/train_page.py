@@ -19,7 +19,7 @@ from logreg_gui.ui.widgets.controls import button, chip, icon_button
 from logreg_gui.ui.widgets.layouts import card, column, holder, row, scroller, splitter
 
 VIEWS = {"canvas": "Points", "cost": "Cost", "tabs": "Tabs"}
-_SIDEBAR_WIDTH, _LEAST_TABS_HEIGHT = 216, 232
+_SIDEBAR_WIDTH, _LEAST_TABS = 216, (300, 232)
 
 
 class TrainPage(QWidget):
@@ -38,7 +38,7 @@ class TrainPage(QWidget):
         cost, self._tabs = CostCard(session), Tabs(session, TABS, "tab")
         self._views = {"canvas": self.canvas_card, "cost": cost, "tabs": card(self._tabs)}
         # The tabs suit themselves to their room, so what they now ask for must not hold the window.
-        self._views["tabs"].setMinimumHeight(_LEAST_TABS_HEIGHT)
+        self._views["tabs"].setMinimumSize(*_LEAST_TABS)
         self._enlargers = {
             name: icon_button(f"enlarge_{name}", "enlarge", "Enlarge", partial(self.enlarge, name))
             for name in VIEWS

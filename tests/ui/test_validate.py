@@ -92,7 +92,7 @@ def test_it_follows_the_document_and_offers_only_what_applies(ui):
     )
     ui.load([0, 1, 2], [0, 0, 1])
     ui.tab("validate")
-    assert "two or more" in plot.validator.why and not ui.text("use_value")
+    assert "2 or more" in plot.validator.why and not ui.text("use_value")
 
 
 def test_a_saved_choice_is_exported_without_a_run(ui, tmp_path):

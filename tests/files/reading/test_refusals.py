@@ -101,7 +101,7 @@ def test_limits_are_exact_and_checked_before_any_row_is_stored(
     monkeypatch.setattr(limits, limit, largest)
     assert len(read("a,b,y\n" + ROWS).table) == 6
     monkeypatch.setattr(limits, limit, largest - 1)
-    monkeypatch.delattr(text_table, "parse")
+    monkeypatch.delattr(text_table, "Store")
     with pytest.raises(InputError, match=f"limit.*{unit}"):
         read("a,b,y\n" + ROWS)
 
