@@ -47,14 +47,16 @@ table = table.with_columns(probability=1 / (1 + (-z).exp()), prediction=(z >= 0)
 table.write_csv(sys.argv[2])
 """
 MEMORY = """
-import resource, sys
+import re, sys
 import numpy as np
 import logreg_gui
+def peak():  # not getrusage's, which starts from that of the parent
+    return 1024 * int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 logreg_gui.fit(np.arange(8.0)[:, None], [0, 1] * 4)
-idle = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+idle = peak()
 x, y = np.load(sys.argv[1]), np.load(sys.argv[2])
 logreg_gui.fit(x, y).accuracy
-print((resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - idle) * 1024 / x.nbytes)
+print((peak() - idle) / x.nbytes)
 """
 
 
@@ -84,16 +86,7 @@ def run():
         times = medians(predict, partial(python, POLARS_SCRIPT, path, scored), rounds=5)
         within("logreg predict, 1,000,000×11", *times, "a polars script", 1.5)
         files = Path(folder, "x.npy"), Path(folder, "y.npy")
-        call(sys.executable, "-c", SAVE, *files)
+        for file, values in zip(files, correlated(1_000_000, 20), strict=True):
+            np.save(file, values)
         peak = float(python(MEMORY, *files))
         print(f"Peak memory of a 1,000,000×20 fit, with the data: {peak:.2f}× the data (≤ 3×)")
-
-
-# In a process of its own, because a child starts with its parent's peak memory on record.
-SAVE = """
-import sys
-import numpy as np
-from tests.benchmarks.measuring import correlated
-for path, values in zip(sys.argv[1:], correlated(1_000_000, 20)):
-    np.save(path, values)
-"""

@@ -1,5 +1,7 @@
 """Seeded two-feature data sets, each of which shows one thing."""
 
+from __future__ import annotations  # so that numpy.random loads on first use, not at the start
+
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -8,7 +10,7 @@ import numpy as np
 from logreg_gui.core.arrays import Floats
 from logreg_gui.core.data.table import Table, points_table
 
-PointMaker = Callable[[np.random.Generator, Floats, float], Floats]
+PointMaker = Callable[["np.random.Generator", Floats, float], Floats]
 """Points for the given classes (two as ±1, more as 0, 1, 2), at a noise level from 0 to 1."""
 
 

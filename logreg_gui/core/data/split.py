@@ -100,7 +100,7 @@ def _owners(counts: Floats) -> Ints | None:
     return np.repeat(np.arange(len(counts)), counts.astype(np.int64)) if is_few else None
 
 
-def _held(rng: np.random.Generator, y: Floats, usable: Mask, fraction: float) -> Mask:
+def _held(rng: "np.random.Generator", y: Floats, usable: Mask, fraction: float) -> Mask:
     lots = rng.random(len(y))
     held = lots < fraction  # for rows that become usable only later
     for label in range(int(y[usable].max(initial=0)) + 1):

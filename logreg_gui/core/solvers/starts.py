@@ -26,7 +26,7 @@ def starting_theta(problem: Problem, init: str, seed: int) -> Floats:
     return problem.from_standard(_far(problem, rng) if init == "far" else _random(problem, rng))
 
 
-def _random(problem: Problem, rng: np.random.Generator) -> Floats:
+def _random(problem: Problem, rng: "np.random.Generator") -> Floats:
     theta = rng.normal(size=(problem.outputs, problem.width))
     theta[:, 0] *= 0.3
     for row in theta:
@@ -35,7 +35,7 @@ def _random(problem: Problem, rng: np.random.Generator) -> Floats:
     return np.ravel(theta - theta.mean(axis=0) if problem.outputs > 1 else theta)
 
 
-def _far(problem: Problem, rng: np.random.Generator) -> Floats:
+def _far(problem: Problem, rng: "np.random.Generator") -> Floats:
     """A random boundary that lies across the right one, and gets at most half of the rows right."""
     objective, uphill = problem.standard, np.empty(problem.terms)
     objective.evaluate(np.zeros(problem.terms), uphill)

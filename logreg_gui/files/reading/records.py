@@ -73,6 +73,8 @@ class Block:
         return wanted[np.frombuffer(self.data, dtype=np.uint8).take(positions, mode="clip")]
 
     def comments(self) -> Mask:
+        if not any(mark in self.data for mark in b"#`\x1a"):  # far quicker than visiting each row
+            return np.zeros(len(self.lines), dtype=bool)
         return self.matching(COMMENT, self.has_at(self.starts, b" #`\x1a") & self.has_comments)
 
     def joined(self) -> bytes:
