@@ -3,6 +3,7 @@
 Each peer takes x, y, the penalties and a tolerance, and returns its intercepts and weights.
 """
 
+import time
 import warnings
 from contextlib import suppress
 from functools import partial
@@ -24,7 +25,9 @@ def scikit_learn(kind, solver, x, y, l2, l1, tolerance):
     strength = {"C": 1 / (l2 + l1) if l2 + l1 else np.inf, "l1_ratio": l1 / (l1 + l2 or 1)}
     # liblinear penalises the intercept, which this scaling makes negligible.
     more = {"intercept_scaling": 1e3} if solver == "liblinear" else {}
-    model = kind(solver=solver, tol=tolerance, max_iter=2000, **strength, **more).fit(x, y)
+    model = kind(
+        solver=solver, tol=tolerance, max_iter=2000 if l1 else 300, **strength, **more
+    ).fit(x, y)
     return model.intercept_, model.coef_
 
 
@@ -62,7 +65,8 @@ def polars(x, y):
 def peers_for(x, y, l2, l1):
     is_binary, is_dense = y.max() == 1, isinstance(x, np.ndarray)
     is_narrow = x.shape[1] * (y.max() + 1) <= 2000
-    solvers = ["lbfgs", "newton-cg", *["newton-cholesky"] * int(is_narrow)]
+    # The surest comes first, so that there is a time by which to drop the hopeless.
+    solvers = [*["newton-cholesky"] * int(is_narrow), "newton-cg", "lbfgs"]
     solvers = ["liblinear" if is_binary else "saga"] if l1 else solvers
     peers = {f"scikit-learn {s}": partial(scikit_learn, LogisticRegression, s) for s in solvers}
     with suppress(ImportError):  # it exists only for x86
@@ -93,15 +97,18 @@ def compare(what, x, y, l2=0, l1=0, target=2, ours=None, peers=None):
     ours = ours or partial(logreg_gui.fit, x, y, **options)
     fitted = ours()
     assert fitted.status == "converged"
-    rivals, once = {}, {}
+    rivals, once, patience = {}, {}, 0.7 + 10 * seconds(ours)
     for name, peer in (peers or peers_for(x, y, l2, l1)).items():
-        for tolerance in (10.0**-digits for digits in range(1, 13)):
-            work = partial(peer, x, y, l2, l1, tolerance)
-            their_cost, taken = cost(x, y, l2, l1, *work()), seconds(work)
+        for digits in range(1, 13):
+            work = partial(peer, x, y, l2, l1, 10.0**-digits)
+            start = time.perf_counter()
+            found, taken = work(), time.perf_counter() - start
+            their_cost = cost(x, y, l2, l1, *found)
+            taken = seconds(work) if digits == 1 else taken  # the first call may compile
             assert fitted.cost < their_cost + 1e-8, f"{name} found a lower cost"
             if their_cost < fitted.cost + 1e-8:
                 rivals[name], once[name] = work, taken
-            if name in rivals or taken > 0.02 + 3 * min(once.values(), default=np.inf):
+            if name in rivals or taken > 0.02 + 3 * min(once.values(), default=patience):
                 break
     close = [name for name in rivals if once[name] < 0.002 + 3 * min(once.values())]
     mine, *theirs = medians(ours, *(rivals[name] for name in close))

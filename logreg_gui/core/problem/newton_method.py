@@ -85,11 +85,11 @@ class NewtonMethod:
     def flat_directions(self, memory: Floats) -> Floats:
         """Of the Hessian that the last ordinary step used."""
         (theta, gradient, anchor), every = self.vectors(memory), int(memory[_EVERY])
-        if (
-            self._has_l1
-            and len(some := working_set(gradient, theta, self.objective.l1)) <= _MOST_IN_A_SET
-        ):
-            found = Curvature(self.objective.hessian_among(theta, some)).flat_directions()
+        some = working_set(gradient, anchor, self.objective.l1) if self._has_l1 else ()
+        if 0 < len(some) <= _MOST_IN_A_SET:
+            found = Curvature(
+                self.objective.hessian_among(anchor, np.asarray(some))
+            ).flat_directions()
             flat = np.zeros((len(theta), found.shape[1]))
             flat[some] = found
             return flat
@@ -122,11 +122,8 @@ class NewtonMethod:
             if curvature.has_outgrown_its_guide:
                 anchor[:] = theta
             is_over = (at_the_floor := at_the_floor and gain < 1e-24) or not length
-            # Under a penalty, the next steps will close the gap.
-            is_over, settled = (
-                is_over or (settled and not self.penalised),
-                settled and curvature.proves(theta, gradient),
-            )
+            is_over |= settled and not self.penalised  # under a penalty, more steps close the gap
+            settled = settled and curvature.proves(theta, gradient)
             if is_over and not settled and self.objective.has_hessian:
                 memory[:_VECTORS] = cost, _WARM, length, 1, 0  # Hessians must decide
                 return theta
@@ -180,7 +177,7 @@ class NewtonMethod:
             move, l1 = np.zeros(len(theta)), objective.l1
             some = working_set(gradient, theta, l1)
             if len(some) <= _MOST_IN_A_SET or (objective.has_hessian and every != _BY_PRODUCTS):
-                hessian = objective.hessian_among(theta, some)
+                anchor[:], hessian = theta, objective.hessian_among(theta, some)
                 move[some] = lasso_move(hessian, gradient[some], theta[some], l1[some])
                 curvature = Curvature(hessian)
             else:
