@@ -107,7 +107,7 @@ class Inference(QObject):
                 "{rows:# training case|# training cases} · deviance {deviance:,.2f} · "
                 "null deviance {null_deviance:,.2f}"
             )
-            text += " · AIC {aic:,.2f}" * (statistics.aic is not None)
+            text += "." if statistics.aic is None else " · AIC {aic:,.2f}."
             notes += [Message(text, **vars(statistics)), *statistics.notes]
         return [note for note in notes if note]
 

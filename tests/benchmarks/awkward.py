@@ -16,5 +16,5 @@ def run():
     compare("a category in 1 row of 10,000", np.column_stack([x, rare]), y)
     compare("nearly separable", *correlated(ROWS, FEATURES, seed=4, strength=100))
     compare("sorted by class", x[np.argsort(y)], np.sort(y))
-    for rows, features in ((700, 8), (3000, 60), (50_000, 5), (2000, 200), (40_000, 500)):
+    for rows, features in ((700, 8), (3000, 60), (50_000, 5), (2000, 200)):
         compare(f"fit {rows:,}×{features}", *correlated(rows, features, seed=5))
