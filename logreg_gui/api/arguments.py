@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats
+from logreg_gui.core.arrays import Floats, slices
 from logreg_gui.core.data import from_python
 from logreg_gui.core.data.column_traits import is_nines, missing_code
 from logreg_gui.core.data.dataset import Classes, Coding, Dataset, Feature, Rows, class_fields
@@ -72,9 +72,9 @@ def detached(result: Result) -> tuple[Result, bool]:
 
     def copy(first: int, last: int) -> None:
         # In blocks that stay in the cache, and folded into long rows, which numpy searches quickly.
-        for start in range(first, last, step):
-            block = x[start : min(start + step, last)]
-            block[:] = rows.x[start : start + len(block)]
+        for part in slices(first, last, step):
+            block = x[part]
+            block[:] = rows.x[part]
             if np.maximum.reduce(block, None) >= 9 or np.minimum.reduce(block, None) <= -9:
                 if len(block) % side_by_side == 0:
                     block = block.reshape(-1, side_by_side * width)

@@ -1,5 +1,6 @@
 """Names for the array types, and a few things that are asked of any array."""
 
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -22,6 +23,11 @@ def dense(x: Inputs) -> Floats:
 
 def size_in_bytes(x: Inputs) -> int:
     return int(x.data.nbytes + x.indices.nbytes if is_sparse(x) else x.nbytes)
+
+
+def slices(first: int, last: int, step: int) -> Iterator[slice]:
+    """From `first` to `last` in pieces, of which only the last may be shorter than `step`."""
+    return (slice(at, min(at + step, last)) for at in range(first, last, step))
 
 
 def median(values: Floats, counts: Floats | None = None) -> float | None:

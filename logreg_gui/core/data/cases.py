@@ -31,6 +31,11 @@ class Cases:
         return np.flatnonzero(self.usable) // self.width
 
     @property
+    def usable_rows(self) -> Mask:
+        """For each row of the table, whether it has a usable entry."""
+        return self.usable if self.width == 1 else self.usable[::2] | self.usable[1::2]
+
+    @property
     def usable_counts(self) -> Floats | None:
         return None if self.counts is None else self.counts[self.usable]
 

@@ -139,7 +139,7 @@ def _labelled_cases(
 def usable_cases(table: Table, columns: Columns) -> tuple[Cases, list[Message]]:
     """Each case's class, which ones can be learned from, and notes about the others."""
     cases, notes = _labelled_cases(table, columns, columns.groups, _UNLABELLED)
-    usable = cases.usable if cases.width == 1 else cases.usable.reshape(-1, 2).any(axis=1)
+    usable = cases.usable_rows
     gaps, names = np.zeros(len(table), dtype=bool), []
     for column in (columns.read(table, name) for name in columns.features):
         missing = np.isnan(column.values) & usable
@@ -234,7 +234,7 @@ def _test_rows(
     notes: list[Message],
 ) -> Rows | None:
     for one in cells:
-        if (unusable := cases.usable.reshape(-1, cases.width).any(axis=1) & ~one.usable).any():
+        if (unusable := cases.usable_rows & ~one.usable).any():
             text = "Dropped {rows:# test row where|# test rows where for example} {why} ({places})."
             why = one.problem(int(unusable.argmax()))
             action = why.action or Action.CHOOSE_TEST_ROWS

@@ -109,7 +109,7 @@ class Sweep:
         points, inputs, labels, table = self.points, self._inputs, self._labels, model.table
         weights, (outputs, width) = table[:, 1:], table.shape
         # Where the terms are the inputs, a point only adds a constant to the rows' scores.
-        is_plain = model.basis.is_linear and model.basis.centre is None
+        is_plain = model.basis.is_plain
         if is_plain:
             shifts, weights = weights[:, inputs] @ points.T, weights.copy()
             weights[:, inputs] = 0

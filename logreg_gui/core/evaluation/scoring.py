@@ -7,7 +7,7 @@ from typing import cast
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, Inputs, Ints
+from logreg_gui.core.arrays import Floats, Inputs, Ints, slices
 from logreg_gui.core.data.dataset import Coding
 from logreg_gui.core.data.encoding import (
     FeatureCells,
@@ -75,7 +75,7 @@ def score_table(model: Model, table: Table) -> Scores:
     for one in cells:
         usable &= one.usable
     z = np.full((len(table), *model.weights.shape[:-1]), np.nan)
-    if model.basis.is_linear and model.basis.centre is None and not coding.has_words:
+    if model.basis.is_plain and not coding.has_words:
         over_rows(partial(_add_up, model, cells, z), len(z), 4 * len(cells) * coding.outputs)
         z[~usable] = np.nan
     else:
@@ -104,7 +104,7 @@ def matrix_probabilities(model: Model, x: object) -> Floats | None:
 
     def fill(first: int, last: int) -> Floats:
         total = 0.0  # a gap or an infinite cell spoils it
-        for part in (slice(at, min(at + step, last)) for at in range(first, last, step)):
+        for part in slices(first, last, step):
             z = model.scores(rows[part])
             p[part], total = probabilities_of(z), total + z.sum()
         return np.array(total)
@@ -117,8 +117,7 @@ def _add_up(model: Model, cells: list[FeatureCells], z: Floats, first: int, last
     """Sets z from the columns themselves. A category's weight is looked up, not multiplied."""
     ends = np.cumsum([len(one.feature.input_names) for one in cells])
     tables = [np.insert(part, 0, 0, axis=0) for part in np.split(model.weights.T, ends[:-1])]
-    for at in range(first, last, _IN_THE_CACHE // 4):
-        part = slice(at, min(at + _IN_THE_CACHE // 4, last))
+    for part in slices(first, last, _IN_THE_CACHE // 4):
         z[part] = model.intercept
         for one, table in zip(cells, tables, strict=True):
             with np.errstate(all="ignore"):

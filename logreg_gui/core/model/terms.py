@@ -58,6 +58,11 @@ class Basis:
         """Whether the terms are just the inputs."""
         return self.degree == 1 and not self.coding.terms
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether they are also in the data's own units, so that a score is a sum over inputs."""
+        return self.is_linear and self.centre is None
+
     @cached_property
     def derived(self) -> dict[Expression, str]:
         """The factors that follow the inputs, with their names. Their columns are positions."""

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from logreg_gui.core.arrays import Floats, Inputs, Ints, Mask, dense, is_sparse
+from logreg_gui.core.arrays import Floats, Inputs, Ints, Mask, dense, is_sparse, slices
 from logreg_gui.core.limits import MAX_TERMS
 from logreg_gui.core.problem import kernels
 from logreg_gui.core.problem.objective import EXP_AND_LOG, Objective
@@ -151,7 +151,7 @@ class GeneralObjective(Objective):
     ) -> Floats:
         """Between two classes it is −Σ p·p′·x·xᵀ, which one product gives for every pair."""
         total, step = np.zeros((len(terms),) * 2), max(_IN_THE_CACHE // len(terms), 256)
-        for rows in (slice(at, min(at + step, last)) for at in range(first, last, step)):
+        for rows in slices(first, last, step):
             x, own = self.design[terms, rows], p[classes, rows]
             x = x if self.counts is None else x * np.sqrt(self.counts[rows])
             own *= x
